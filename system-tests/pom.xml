@@ -164,6 +164,37 @@
                   <type>tar.gz</type>
                   <classifier>plugin</classifier>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-connector-jdbc</artifactId>
+                  <version>3.6.0.Final</version>
+                  <type>tar.gz</type>
+                  <classifier>plugin</classifier>
+                  <!-- The worker's own jars, other databases' drivers, and a Hibernate that is replaced below. -->
+                  <excludes>**/kafka-clients*,**/connect-api*,**/slf4j*,**/zstd*,**/snappy*,**/lz4*,**/ojdbc*,**/m*sql-*,**/mariadb*,**/hibernate-core*,**/hibernate-agroal*</excludes>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hibernate</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/plugins/debezium-connector-jdbc</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.hibernate.orm</groupId>
+                  <artifactId>hibernate-core</artifactId>
+                  <version>7.2.19.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.hibernate.orm</groupId>
+                  <artifactId>hibernate-agroal</artifactId>
+                  <version>7.2.19.Final</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>
@@ -262,4 +293,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the benchmarks in place of the system tests. See docs/performance.md. -->
+      <id>benchmark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>lastword/system/benchmark/**/*Benchmark.java</include>
+              </includes>
+              <forkCount>1</forkCount>
+              <argLine>-Dlastword.fork=1</argLine>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.timeout.default>2h</junit.jupiter.execution.timeout.default>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
