@@ -25,14 +25,10 @@ public final class ConnectClient {
     return rest.url();
   }
 
-  /** Whether the worker has started and joined its group. Needs Kafka 3.9 or newer. */
+  /** Whether the worker has started and, if it is new enough to say (3.9), joined its group. */
   public boolean isHealthy() {
-    try {
-      rest.callOnce("GET", "/health", "", PROBE);
-      return true;
-    } catch (ConnectException notYet) {
-      return false;
-    }
+    // A worker that is starting also answers 404, but to everything.
+    return probe("/connectors") == 200 && List.of(200, 404).contains(probe("/health"));
   }
 
   public String kafkaClusterId() {
@@ -107,6 +103,15 @@ public final class ConnectClient {
   /** Deletes the connector if it exists. Connect keeps its offsets. */
   public void delete(String name) {
     ifPresent("DELETE", path(name));
+  }
+
+  private int probe(String path) {
+    try {
+      rest.callOnce("GET", path, "", PROBE);
+      return 200;
+    } catch (ConnectException e) {
+      return e.status();
+    }
   }
 
   private Json get(String path) {

@@ -4,6 +4,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import lastword.local.Installation;
 
 /** What Maven built. */
@@ -14,6 +15,13 @@ public final class Build {
       new Installation(
           CHECKOUT.resolve("local-stack/target/servers"),
           List.of(archive("cdc-source-connector"), archive("kv-sink-connector")));
+
+  /** The workers' jars: those of the broker, unless system-tests/run-on names another release. */
+  public static final Installation WORKERS =
+      Optional.ofNullable(System.getProperty("lastword.worker"))
+          .map(release -> CHECKOUT.resolve("system-tests/worker/target/" + release))
+          .map(servers -> new Installation(servers, INSTALLATION.plugins()))
+          .orElse(INSTALLATION);
 
   private Build() {}
 

@@ -66,6 +66,11 @@ public final class Rig implements AfterEachCallback {
     return started(Shared.newPostgres(name("postgres"), settings));
   }
 
+  /** The same on the bundled binaries, which are 17 or newer whatever is installed. */
+  public LocalPostgres recentPostgres(Map<String, String> settings) {
+    return started(Shared.newBundledPostgres(name("postgres"), settings));
+  }
+
   /** A running worker on the shared broker. Those given the same group.id form one cluster. */
   public LocalWorker privateWorker(Map<String, String> settings) {
     return privateWorker(settings, Jvm.QUICK);

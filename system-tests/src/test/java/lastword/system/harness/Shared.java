@@ -23,7 +23,8 @@ final class Shared {
 
   private static final Servers SERVERS = new Servers();
   private static final Map<String, Cluster> CONTAINERS = new HashMap<>();
-  private static final boolean DOCKER = Docker.answers();
+  private static final boolean DOCKER =
+      System.getenv("LASTWORD_PG_BIN") == null && Docker.answers();
   private static final LocalPostgres FIRST = SERVERS.add(newPostgres("postgres-1", Map.of()));
   private static final LocalPostgres SECOND = SERVERS.add(newPostgres("postgres-2", Map.of()));
   private static final LocalKafka KAFKA =
@@ -76,6 +77,11 @@ final class Shared {
         Build.INSTALLATION, FOLDER.resolve(name), Ports.free(), PASSWORD, settings);
   }
 
+  static LocalPostgres newBundledPostgres(String name, Map<String, String> settings) {
+    return new LocalPostgres(
+        Build.INSTALLATION, FOLDER.resolve(name), Ports.free(), PASSWORD, settings, "bundled");
+  }
+
   /** Its group is its name, unless the settings give a group.id. */
   static LocalWorker newWorker(String name, Map<String, String> settings, Jvm jvm) {
     Map<String, String> all =
@@ -83,7 +89,7 @@ final class Shared {
     all.put("offset.flush.interval.ms", "1000");
     all.putAll(settings);
     return new LocalWorker(
-        Build.INSTALLATION,
+        Build.WORKERS,
         FOLDER.resolve(name),
         Ports.free(),
         all,
