@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import lastword.postgres.CrashPoint;
 import lastword.postgres.Refusal;
 import lastword.source.config.ConnectSettings;
 import lastword.source.config.SourceConfig;
@@ -66,6 +67,7 @@ public final class CdcSourceTask extends SourceTask {
               "A transform sent a record for %s to %s, where the source cannot sweep. Remove it and use topic.name.format."
                   .formatted(record.topic(), metadata.topic()));
     } else if (record instanceof Outgoing outgoing) {
+      CrashPoint.SOURCE_RECORD_ACKNOWLEDGED.pass();
       outgoing.acknowledge();
     }
   }

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import lastword.postgres.CrashPoint;
 import lastword.postgres.Database;
 import lastword.postgres.Endpoint;
 import lastword.postgres.Sql;
@@ -127,7 +128,9 @@ final class Session implements AutoCloseable {
               () -> Jdbi.create(connection).withHandle(handle -> Slot.create(handle, config.slot)));
       Threads.named("slot").newThread(creation).start();
       try {
-        return creation.get();
+        long from = creation.get();
+        CrashPoint.SOURCE_SLOT_CREATED.pass();
+        return from;
       } catch (InterruptedException e) {
         connection.unwrap(PGConnection.class).cancelQuery();
         throw e;

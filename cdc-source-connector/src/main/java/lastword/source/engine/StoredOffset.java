@@ -2,6 +2,7 @@ package lastword.source.engine;
 
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import lastword.postgres.CrashPoint;
 import lastword.source.offset.Checkpoint;
 import lastword.source.stream.Threads;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
@@ -37,6 +38,7 @@ final class StoredOffset implements AutoCloseable {
   }
 
   void committed() {
+    CrashPoint.SOURCE_OFFSET_STORED.pass();
     committed.set(true);
   }
 

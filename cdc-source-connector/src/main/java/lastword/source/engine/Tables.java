@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import lastword.compaction.catalog.Catalog;
 import lastword.compaction.catalog.CatalogEntry;
+import lastword.postgres.CrashPoint;
 import lastword.source.offset.Origin;
 import lastword.source.offset.TableState;
 import lastword.source.read.LiveReads;
@@ -175,11 +176,16 @@ final class Tables implements AutoCloseable {
 
   private void publish(Collection<Tracked> tables, Origin origin) {
     Catalog catalog = shared.catalog();
-    catalog.put(
+    List<CatalogEntry> changed =
         tables.stream()
             .map(table -> table.entry(origin))
             .filter(entry -> !catalog.entry(entry.topic()).equals(Optional.of(entry)))
-            .toList());
+            .toList();
+    if (!changed.isEmpty()) {
+      CrashPoint.SOURCE_BEFORE_CATALOG_WRITE.pass();
+      catalog.put(changed);
+      CrashPoint.SOURCE_AFTER_CATALOG_WRITE.pass();
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package lastword.source.reconcile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import lastword.postgres.CrashPoint;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table range by range, a little ahead of what has been sent. */
@@ -31,7 +32,9 @@ final class Backfill {
     }
     Read ready = ranges.isEmpty() ? null : ranges.getFirst().release(streamed);
     if (ready != null) {
+      CrashPoint.SOURCE_BEFORE_CHUNK.pass();
       ready.rows().forEach(output::put);
+      CrashPoint.SOURCE_AFTER_CHUNK.pass();
       cursor = ready.next();
       done = cursor == null;
       windows.close(ranges.removeFirst());

@@ -3,6 +3,7 @@ package lastword.source.reconcile;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import lastword.compaction.Key;
+import lastword.postgres.CrashPoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,7 @@ final class Owed {
     if (window != null) {
       Read read = window.release(streamed);
       if (read != null) {
+        CrashPoint.SOURCE_BEFORE_OWED_ROWS.pass();
         read.absent().stream().filter(holds::containsKey).forEach(output::delete);
         read.rows()
             .forEach(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import lastword.postgres.CrashPoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,11 +71,13 @@ final class Resync implements AutoCloseable {
       }
     }
     if (stage == Stage.SWEEP && sweep == null && turn && acknowledged.getAsBoolean()) {
+      CrashPoint.SOURCE_BEFORE_SWEEP.pass();
       sweep =
           new Sweep(reads, windows, output, owed, Answers.of(requireNonNull(mark)).orElseThrow());
     }
     if (stage == Stage.SWEEP && sweep != null && sweep.step(streamed)) {
       progress = Progress.NONE;
+      CrashPoint.SOURCE_AFTER_SWEEP.pass();
       enter(Stage.ENDING);
     }
     if (stage == Stage.ENDING && acknowledged.getAsBoolean()) {

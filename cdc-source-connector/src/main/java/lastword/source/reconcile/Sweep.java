@@ -3,6 +3,7 @@ package lastword.source.reconcile;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import lastword.compaction.Key;
+import lastword.postgres.CrashPoint;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a tombstone for each suspect that the table turns out not to have. */
@@ -34,6 +35,7 @@ final class Sweep implements AutoCloseable {
         // To a copy 1.0 and 1.00 are one row, so the row goes out again behind the tombstone.
         read.rows().keySet().forEach(key -> owed.add(key, output));
         read.absent().forEach(output::delete);
+        CrashPoint.SOURCE_DURING_SWEEP.pass();
         batch = List.of();
       } else if (!window.isVoid()) {
         return false;

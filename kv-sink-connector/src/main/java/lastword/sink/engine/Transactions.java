@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import lastword.postgres.CrashPoint;
 import lastword.postgres.Failures;
 import lastword.sink.decode.BadRecord;
 import lastword.sink.lane.DeadLetters;
@@ -95,8 +96,10 @@ final class Transactions {
               tx -> {
                 Writer.Counts done = strategy.write(tx, steps);
                 tables.requireUnchanged(tx, routes);
+                CrashPoint.SINK_BEFORE_COMMIT.pass();
                 return done;
               });
+      CrashPoint.SINK_AFTER_COMMIT.pass();
       metrics.committed(
           records,
           records - steps.size(),

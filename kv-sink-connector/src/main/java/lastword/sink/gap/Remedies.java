@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lastword.postgres.CrashPoint;
 import lastword.postgres.Failures;
 import lastword.postgres.Refusal;
 import lastword.sink.config.SinkConfig;
@@ -151,7 +152,9 @@ public final class Remedies {
     }
     long began = System.currentTimeMillis();
     try {
+      CrashPoint.SINK_BEFORE_SWEEP.pass();
       long deleted = sweep.run(topic);
+      CrashPoint.SINK_AFTER_SWEEP.pass();
       metrics.sweeps.increment();
       metrics.rowsSwept.add(deleted);
       LOG.info(

@@ -9,6 +9,7 @@ import java.util.Optional;
 import lastword.compaction.topic.LiveKeys;
 import lastword.compaction.topic.TopicInfo;
 import lastword.compaction.topic.TopicScan;
+import lastword.postgres.CrashPoint;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.shape.Layout;
 import lastword.sink.state.Binding;
@@ -132,6 +133,7 @@ final class Sweep {
                       throw new Unsafe(why);
                     });
             long deleted = kept.deleteOthers();
+            CrashPoint.SINK_DURING_SWEEP.pass();
             tables.requireUnchanged(tx, List.of(layout.route));
             return deleted;
           });

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import lastword.postgres.CrashPoint;
 import lastword.postgres.Database;
 import lastword.postgres.Failures;
 import lastword.sink.lane.Inbox;
@@ -82,6 +83,7 @@ public final class Cursors {
       }
       throw e;
     }
+    CrashPoint.SINK_PARTITIONS_CLAIMED.pass();
     lanes.forEach(lane -> load(lane, requireNonNull(rows.get(lane.partition))));
   }
 

@@ -21,20 +21,30 @@ public final class Beans {
 
   private Beans() {}
 
+  /** Something to find out through JMX. */
+  public interface Question<T> {
+    T put(MBeanServerConnection beans) throws IOException, JMException;
+  }
+
   /** One attribute of every bean that matches. */
-  @SuppressWarnings("BanJNDI") // The address is that of our own child process.
   public static List<Object> read(Server server, String pattern, String attribute) {
-    try (JMXConnector jmx =
-        JMXConnectorFactory.connect(
-            new JMXServiceURL(ADDRESSES.computeIfAbsent(server.pid(), Beans::address)))) {
-      MBeanServerConnection beans = jmx.getMBeanServerConnection();
+    return ask(server, beans -> {
       List<Object> values = new ArrayList<>();
       for (ObjectName name : beans.queryNames(new ObjectName(pattern), null)) {
         values.add(beans.getAttribute(name, attribute));
       }
       return values;
+    });
+  }
+
+  @SuppressWarnings("BanJNDI") // The address is that of our own child process.
+  public static <T> T ask(Server server, Question<T> question) {
+    try (JMXConnector jmx =
+        JMXConnectorFactory.connect(
+            new JMXServiceURL(ADDRESSES.computeIfAbsent(server.pid(), Beans::address)))) {
+      return question.put(jmx.getMBeanServerConnection());
     } catch (IOException | JMException e) {
-      throw new AssertionError("Cannot read " + pattern, e);
+      throw new AssertionError("Cannot read the beans of " + server.name(), e);
     }
   }
 
