@@ -71,7 +71,12 @@ final class StructValues implements Values {
   @Override
   public int size(Object value) {
     if (value instanceof Struct struct) {
-      return fields.stream().map(struct::get).filter(Objects::nonNull).mapToInt(this::size).sum();
+      int size = 0;
+      for (Field field : fields) {
+        Object part = struct.get(field);
+        size += part == null ? 0 : size(part);
+      }
+      return size;
     }
     if (value instanceof List<?> list) {
       return list.stream().filter(Objects::nonNull).mapToInt(this::size).sum();

@@ -146,6 +146,9 @@ final class Cells {
   }
 
   private static boolean isRounded(String text, Slot slot, int scale) {
+    if (hasAtMostPlaces(text, scale)) {
+      return false;
+    }
     if (slot.kind() == Slot.Kind.DECIMAL && NUMBER.matcher(text).matches()) {
       BigDecimal number = new BigDecimal(text);
       return number.scale() > scale
@@ -159,8 +162,21 @@ final class Cells {
             .anyMatch(digits -> digits.group().startsWith(".") && digits.group(1).length() > scale);
   }
 
-  /**
-   * A whole number such as 42.0 in the form that Postgres takes. What is no number is left to it.
+  /** Settles the usual number, which has only digits and a point, without parsing it. */
+  private static boolean hasAtMostPlaces(String text, int scale) {
+    int point = -1;
+    for (int i = text.startsWith("-") ? 1 : 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '.' && point < 0) {
+        point = i;
+      } else if (c < '0' || c > '9') {
+        return false;
+      }
+    }
+    return (point < 0 ? 0 : text.length() - point - 1) <= scale;
+  }
+
+  /** A whole number such as 42.0 in the form that Postgres takes. What is no number is left to it.
    */
   private static String integer(String text, Slot slot) {
     int bits =

@@ -106,7 +106,7 @@ final class ConnectJson {
 
   private void field(
       int index, String name, @Nullable Schema schema, @Nullable Object value, int depth) {
-    out.add(index == 0 ? "" : ",");
+    if (index > 0) { out.add(','); }
     string(name);
     out.add(':');
     Slot slot = depth == 0 && layout != null && value instanceof Number ? layout.slot(name) : null;
@@ -132,7 +132,7 @@ final class ConnectJson {
   }
 
   private void string(String text) {
-    out.add(ValueJson.string(intact(text)));
+    ValueJson.string(intact(text), out);
   }
 
   /** Encoding would turn half a surrogate pair into a question mark. */

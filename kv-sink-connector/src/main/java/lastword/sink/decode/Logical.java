@@ -144,6 +144,9 @@ final class Logical {
 
   /** ISO 8601 has a year 0 and signs its years; Postgres has BC. */
   private static String iso(String text) {
+    if (!text.startsWith("+") && !text.startsWith("-") && !text.startsWith("0000")) {
+      return text;
+    }
     Matcher year = ISO_YEAR.matcher(text);
     if (!year.matches()) {
       return text;

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import lastword.sink.decode.Change;
 import lastword.sink.shape.Layout;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Item {
   /** What a record costs beside its bytes, with its decoded form. */
   private static final int OVERHEAD = 600;
+
+  private static final int MAX_DEPTH = 50;
 
   public final @Nullable SinkRecord record;
 
@@ -58,13 +61,21 @@ public final class Item {
       // The worker keeps the record's own bytes too.
       return 24 + text.length() * 3L / 2;
     }
-    Stream<?> parts =
-        value instanceof Struct struct
-            ? struct.schema().fields().stream().map(struct::get)
-            : value instanceof Map<?, ?> map
-                ? Stream.concat(map.keySet().stream(), map.values().stream())
-                : value instanceof Collection<?> list ? list.stream() : Stream.empty();
-    long own = value instanceof ByteBuffer buffer ? buffer.remaining() : 24;
-    return depth > 50 ? own : own + parts.mapToLong(part -> size(part, depth + 1)).sum();
+    long size = value instanceof ByteBuffer buffer ? buffer.remaining() : 24;
+    if (depth > MAX_DEPTH) {
+      return size;
+    }
+    if (value instanceof Struct struct) {
+      for (Field field : struct.schema().fields()) {
+        size += size(struct.get(field), depth + 1);
+      }
+    } else if (value instanceof Map<?, ?> map) {
+      size += size(map.keySet(), depth) + size(map.values(), depth);
+    } else if (value instanceof Collection<?> parts) {
+      for (Object part : parts) {
+        size += size(part, depth + 1);
+      }
+    }
+    return size;
   }
 }

@@ -6,7 +6,7 @@ import java.util.Arrays;
 
 /** A buffer that grows, meant to be used again for each row. */
 public final class Bytes {
-  private static final int INITIAL = 1024;
+  private static final int INITIAL = 256;
   private static final int KEPT = 1 << 20;
 
   private byte[] data = new byte[INITIAL];

@@ -71,9 +71,13 @@ public final class ValueJson {
 
   public static byte[] string(String text) {
     Bytes out = new Bytes();
+    string(text, out);
+    return out.take();
+  }
+
+  public static void string(String text, Bytes out) {
     byte[] bytes = text.getBytes(UTF_8);
     string(bytes, 0, bytes.length, out);
-    return out.take();
   }
 
   static void string(byte[] text, int from, int to, Bytes out) {

@@ -46,7 +46,7 @@ final class Registry implements AutoCloseable {
       answer =
           path.endsWith("/references")
               ? "[]"
-              : schemas.get(Integer.parseInt(path.replaceAll("\\D", "")));
+              : schemas.get(Integer.parseInt(path.substring(path.lastIndexOf('/') + 1)));
     } else {
       schemas.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
       answer =
