@@ -1,9 +1,13 @@
 package lastword.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
@@ -49,6 +53,16 @@ public final class Database implements AutoCloseable {
 
   public <T> T call(Work<T> work) throws SQLException {
     return jdbi.withHandle(work::run);
+  }
+
+  /** The one value of a query that runs too often to go through Jdbi. */
+  public String text(String sql) throws SQLException {
+    try (Connection connection = pool.getConnection();
+        PreparedStatement statement = connection.prepareStatement(sql);
+        ResultSet row = statement.executeQuery()) {
+      row.next();
+      return requireNonNull(row.getString(1));
+    }
   }
 
   public <T> T inTransaction(Work<T> work) throws SQLException {

@@ -77,7 +77,7 @@ final class Pump {
 
   private boolean visible(int xid) throws SQLException {
     if (!snapshot.sees(xid)) {
-      snapshot = database.call(Snapshot::take);
+      snapshot = Snapshot.take(database);
     }
     return snapshot.sees(xid);
   }

@@ -27,6 +27,7 @@ import lastword.source.table.Layout;
 import lastword.source.table.Plan;
 import lastword.source.topic.Claim;
 import lastword.source.topic.Claims;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +46,9 @@ final class Tables implements AutoCloseable {
   private final Set<Tracked> busy = new LinkedHashSet<>();
   private Set<String> warned = Set.of();
   private long horizon;
+
+  /** The task before this one may have died right after it changed an entry. */
+  private boolean noticeOwed = true;
 
   Tables(Shared shared) {
     this.shared = shared;
@@ -85,6 +89,14 @@ final class Tables implements AutoCloseable {
     horizon = surveyed.xmin();
     publish(byTopic.values(), origin);
     claims.use(claimed);
+    if (noticeOwed && claimed.values().stream().anyMatch(Claim::mayHaveReaders)) {
+      try {
+        Thread.sleep(Catalog.NOTICE.toMillis() * 11 / 10);
+      } catch (InterruptedException e) {
+        throw new InterruptException(e);
+      }
+    }
+    noticeOwed = false;
   }
 
   private Tracked update(
@@ -182,6 +194,10 @@ final class Tables implements AutoCloseable {
             .filter(entry -> !catalog.entry(entry.topic()).equals(Optional.of(entry)))
             .toList();
     if (!changed.isEmpty()) {
+      noticeOwed |=
+          changed.stream()
+              .anyMatch(
+                  entry -> !catalog.entry(entry.topic()).map(entry::describesRowsAs).orElse(false));
       CrashPoint.SOURCE_BEFORE_CATALOG_WRITE.pass();
       catalog.put(changed);
       CrashPoint.SOURCE_AFTER_CATALOG_WRITE.pass();

@@ -28,12 +28,7 @@ final class Markers {
   /** Asking for the WAL's position would not do: an idle stream can take long to get there. */
   static long write(Database database) throws SQLException {
     return Lsn.parse(
-        database.call(
-            handle ->
-                handle
-                    .createQuery("select pg_logical_emit_message(true, 'lastword', ''::text)::text")
-                    .mapTo(String.class)
-                    .one()));
+        database.text("select pg_logical_emit_message(true, 'lastword', ''::text)::text"));
   }
 
   /** The table's open writers; given {@code earlier} ones, those of them that are still open. */

@@ -1,10 +1,14 @@
 package lastword.source.stream;
 
+import java.sql.SQLException;
 import java.util.Arrays;
+import lastword.postgres.Database;
 import org.jdbi.v3.core.Handle;
 
 /** Which transactions a snapshot sees, from the text of {@code pg_current_snapshot()}. */
 public final class Snapshot {
+  private static final String CURRENT = "select pg_current_snapshot()::text";
+
   private final long xmin;
   private final long xmax;
   private final long[] running;
@@ -25,8 +29,11 @@ public final class Snapshot {
   }
 
   public static Snapshot take(Handle handle) {
-    return parse(
-        handle.createQuery("select pg_current_snapshot()::text").mapTo(String.class).one());
+    return parse(handle.createQuery(CURRENT).mapTo(String.class).one());
+  }
+
+  public static Snapshot take(Database database) throws SQLException {
+    return parse(database.text(CURRENT));
   }
 
   /** Whether it sees a committed transaction, given by the 32 bits that the stream has. */

@@ -24,6 +24,11 @@ public record Claim(
     boolean fresh,
     boolean foreignRecords,
     long purged) {
+  /** Whether a sink may be in the middle of its records. */
+  public boolean mayHaveReaders() {
+    return entry != null || foreignRecords || !fresh;
+  }
+
   /** What the offset keeps, to recognise the topic even if the catalog is lost. */
   public static String digest(TopicInfo topic, Keys keys) {
     CatalogEntry.Keys key = keys.description();

@@ -31,6 +31,13 @@ import org.slf4j.LoggerFactory;
 public final class Catalog implements AutoCloseable {
   public static final String DEFAULT_TOPIC = "_lastword.catalog";
 
+  /**
+   * A source that changes the entry of a topic in use waits longer than this before it sends rows.
+   * So a view holds for every record that arrives this soon after its refresh began. Sources and
+   * readers of all releases must agree on it.
+   */
+  public static final Duration NOTICE = Duration.ofMillis(500);
+
   private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
   private static final String ENTRY = "topic/";
   private static final String REQUEST = "resync/";

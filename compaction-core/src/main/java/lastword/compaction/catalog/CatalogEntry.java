@@ -54,6 +54,14 @@ public record CatalogEntry(
    */
   public record ColumnType(String name, String type, String fallback) {}
 
+  /** Whether the two differ at most in how far the source is. */
+  public boolean describesRowsAs(CatalogEntry other) {
+    return topicId.equals(other.topicId)
+        && owner.equals(other.owner)
+        && keys.equals(other.keys)
+        && columns.equals(other.columns);
+  }
+
   public byte[] toJson() {
     Map<String, Object> json =
         Map.of(

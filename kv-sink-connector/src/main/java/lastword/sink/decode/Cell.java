@@ -26,4 +26,13 @@ public final class Cell {
   public static boolean isUnchanged(byte @Nullable [] cell) {
     return cell == KEEP;
   }
+
+  public static boolean anyUnchanged(byte[] @Nullable [] cells) {
+    for (byte[] cell : cells) {
+      if (cell == KEEP) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

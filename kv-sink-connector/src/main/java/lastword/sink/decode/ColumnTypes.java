@@ -67,7 +67,7 @@ final class ColumnTypes {
       case '"' -> "text";
       case '{', '[' -> "jsonb";
       default ->
-          json.length < 19 && Cells.isPlainInteger(new String(json, UTF_8)) ? "bigint" : "numeric";
+          json.length < 19 && Exact.isPlainInteger(new String(json, UTF_8)) ? "bigint" : "numeric";
     };
   }
 }

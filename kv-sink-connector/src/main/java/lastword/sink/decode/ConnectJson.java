@@ -9,6 +9,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.Supplier;
 import lastword.postgres.json.Bytes;
 import lastword.postgres.json.ValueJson;
 import lastword.postgres.shape.Form;
@@ -32,8 +33,56 @@ final class ConnectJson {
   /** With a layout, a field that counts time stays a number if its column holds numbers. */
   static byte[] of(@Nullable Schema schema, @Nullable Object value, @Nullable Layout layout) {
     ConnectJson json = new ConnectJson(layout);
+    return orBadRecord(
+        () -> {
+          json.write(schema, value, 0);
+          return json.out.take();
+        });
+  }
+
+  /** A Struct's field as {@link Cells} would read its JSON. The usual values need none. */
+  static @Nullable String text(Field field, @Nullable Object value, Strings strings, Slot slot) {
+    if (value == null) {
+      return null;
+    }
+    Schema schema = counts(value, slot) ? null : field.schema();
+    Logical.Type logical = Logical.of(schema);
+    String text =
+        logical != null
+            ? orBadRecord(() -> logical.text().apply(field.schema(), value))
+            : value instanceof String
+                    || value instanceof Long
+                    || value instanceof Integer
+                    || value instanceof Boolean
+                ? value.toString()
+                : null;
+    boolean isString = logical == null ? value instanceof String : !logical.isNumber();
+    if (text != null && isString && strings.isText(text, slot)) {
+      return Cells.string(text, strings, slot);
+    }
+    if (text != null
+        && !isString
+        && !slot.isTemporal()
+        && !(slot.type().form() instanceof Form.Money)) {
+      return text;
+    }
+    return Cells.read(new Payload(of(schema, value, null), strings), slot);
+  }
+
+  /** Not the schema's default in place of a null, as {@code Struct.get} would give. */
+  static @Nullable Object get(Struct struct, Field field) {
+    return field.schema().defaultValue() == null
+        ? struct.get(field)
+        : struct.getWithoutDefault(field.name());
+  }
+
+  private static boolean counts(@Nullable Object value, @Nullable Slot slot) {
+    return value instanceof Number && slot != null && slot.type().form() == Form.Scalar.NUMBER;
+  }
+
+  private static <T> T orBadRecord(Supplier<T> conversion) {
     try {
-      json.write(schema, value, 0);
+      return conversion.get();
     } catch (ClassCastException
         | ArithmeticException
         | DateTimeException
@@ -42,7 +91,6 @@ final class ConnectJson {
       throw new BadRecord(
           "a field does not hold what its schema's name stands for (" + e.getMessage() + ")");
     }
-    return json.out.take();
   }
 
   static byte[] bytes(Object value) {
@@ -62,7 +110,7 @@ final class ConnectJson {
       out.add("null");
     } else if (schema != null && logical != null) {
       String text = logical.text().apply(schema, value);
-      if (logical.column().equals("numeric")) {
+      if (logical.isNumber()) {
         out.add(text);
       } else {
         string(text);
@@ -70,13 +118,7 @@ final class ConnectJson {
     } else if (value instanceof Struct struct) {
       out.add('{');
       for (Field field : struct.schema().fields()) {
-        // Struct.get would put the schema's default in place of a null.
-        field(
-            field.index(),
-            field.name(),
-            field.schema(),
-            struct.getWithoutDefault(field.name()),
-            depth);
+        field(field.index(), field.name(), field.schema(), get(struct, field), depth);
       }
       out.add('}');
     } else if (value instanceof Map<?, ?> map) {
@@ -106,12 +148,13 @@ final class ConnectJson {
 
   private void field(
       int index, String name, @Nullable Schema schema, @Nullable Object value, int depth) {
-    if (index > 0) { out.add(','); }
+    if (index > 0) {
+      out.add(',');
+    }
     string(name);
     out.add(':');
-    Slot slot = depth == 0 && layout != null && value instanceof Number ? layout.slot(name) : null;
-    write(
-        slot != null && slot.type().form() == Form.Scalar.NUMBER ? null : schema, value, depth + 1);
+    Slot slot = depth == 0 && layout != null ? layout.slot(name) : null;
+    write(counts(value, slot) ? null : schema, value, depth + 1);
   }
 
   @SuppressWarnings("JavaUtilDate")

@@ -2,11 +2,7 @@ package lastword.sink.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import lastword.postgres.Sql;
 import lastword.postgres.json.RowJson;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.shape.Layout;
@@ -46,14 +42,16 @@ public final class Decoder {
     }
     boolean struct = body.row() instanceof Struct;
     boolean fromSource = layout.entry != null;
-    Payload payload =
-        new Payload(
-            body.json(layout),
+    Strings strings =
+        new Strings(
             struct || (!fromSource && (config.parseJsonStrings || body.fromDebezium())),
             fromSource,
             body.fromDebezium() && !struct);
     byte[] @Nullable [] cells = blank(layout);
-    if (Json.read("the value", payload.json(), parser -> fill(parser, payload, layout, cells))) {
+    Fields fields = new Fields(config, layout, cells);
+    if (body.row() instanceof Struct row
+        ? fields.fill(row, strings)
+        : fields.fill(new Payload(body.json(layout), strings))) {
       return new Change.Delete(key);
     }
     for (Header header : record.headers()) {
@@ -66,47 +64,6 @@ public final class Decoder {
       }
     }
     return put(key, cells, layout);
-  }
-
-  /** Returns whether the value marks its row as deleted. */
-  private boolean fill(JsonParser parser, Payload payload, Layout layout, byte[] @Nullable [] cells)
-      throws IOException {
-    boolean deleted = false;
-    @Nullable String[] filledBy = new String[cells.length];
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String field = parser.currentName();
-      boolean isNull = parser.nextToken() == JsonToken.VALUE_NULL;
-      Slot slot = layout.slot(field);
-      if (slot == null && field.equals(DELETED)) {
-        deleted = parser.getText().equals("true");
-      } else if (slot == null
-          ? layout.isObsolete(field) || (isNull && layout.evolves)
-          : slot.generated()) {
-        // Nothing is lost: a later record drops the field, it says nothing, or Postgres computes
-        // it.
-      } else if (config.takes(field) || (slot != null && layout.keySlots.contains(slot))) {
-        if (slot == null || !layout.isSupplied(slot)) {
-          throw new Unfitted();
-        }
-        String earlier = filledBy[slot.index()];
-        if (earlier != null && !earlier.equals(field)) {
-          throw BadRecord.of(
-              slot,
-              "both %s and %s are bound for it. Give one a column of its own, or drop it with a transform"
-                  .formatted(Sql.display(earlier), Sql.display(field)));
-        }
-        filledBy[slot.index()] = field;
-        String text = Cells.read(parser, payload, slot);
-        cells[slot.index()] =
-            text == null
-                ? null
-                : layout.entry == null && Unavailable.is(text)
-                    ? Cell.unchanged()
-                    : Cells.checked(text, slot);
-      }
-      parser.skipChildren();
-    }
-    return deleted;
   }
 
   private Change raw(SinkRecord record, Layout layout) {
@@ -138,14 +95,14 @@ public final class Decoder {
       text = Cells.read(new Payload(ConnectJson.of(record.valueSchema(), value, null)), slot);
     }
     byte[] @Nullable [] cells = blank(layout);
-    cells[slot.index()] = text == null ? null : Cells.checked(text, slot);
+    cells[slot.index()] = text == null ? null : Exact.bytes(text, slot);
     return put(key, cells, layout);
   }
 
   private static byte[] @Nullable [] blank(Layout layout) {
     byte[] @Nullable [] cells = new byte[layout.table.slots().size()][];
-    for (Slot slot : layout.table.slots()) {
-      cells[slot.index()] = layout.missingIsNull(slot) ? null : Cell.absent();
+    for (Slot slot : layout.defaulted) {
+      cells[slot.index()] = Cell.absent();
     }
     return cells;
   }

@@ -1,6 +1,7 @@
 package lastword.sink.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
@@ -8,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import lastword.postgres.Sql;
 import lastword.postgres.shape.Form;
 import lastword.sink.config.SinkConfig;
@@ -20,12 +20,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a table's key columns from a record's key. */
 public final class Keys {
-  private static final Pattern CANONICAL_UUID =
-      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
-
   private Keys() {}
 
   public static RowKey read(
+      @Nullable Schema schema, @Nullable Object key, Layout layout, SinkConfig config) {
+    @Nullable String[] texts = UsualKey.texts(schema, key, layout, config);
+    texts = texts == null ? texts(schema, key, layout, config) : texts;
+    byte[][] cells = new byte[texts.length][];
+    boolean canonical = true;
+    for (int i = 0; i < texts.length; i++) {
+      String text = requireNonNull(texts[i]);
+      cells[i] = Exact.bytes(text, layout.keySlots.get(i));
+      canonical &= isCanonical(text, layout.key.parts().get(i));
+    }
+    return new RowKey(cells, canonical);
+  }
+
+  private static @Nullable String[] texts(
       @Nullable Schema schema, @Nullable Object key, Layout layout, SinkConfig config) {
     KeyInput input = KeyInput.of(schema, key, layout, layout.entry);
     List<Slot> slots = layout.keySlots;
@@ -37,11 +48,10 @@ public final class Keys {
       if (slot == null || part < 0) {
         stray = field.getKey();
       } else {
-        boolean base64 =
-            input.schema() == null && config.valueFormat == SinkConfig.ValueFormat.DEBEZIUM;
         texts[part] =
             Cells.read(
-                new Payload(field.getValue(), input.schema() != null, layout.entry != null, base64),
+                new Payload(
+                    field.getValue(), Strings.ofKey(input.schema() != null, layout, config)),
                 slot);
       }
     }
@@ -57,21 +67,16 @@ public final class Keys {
               .formatted(
                   Sql.display(stray), slots.stream().map(Slot::name).collect(joining(", "))));
     }
-    byte[][] cells = new byte[texts.length][];
-    boolean canonical = true;
     for (int i = 0; i < texts.length; i++) {
-      String text = texts[i];
-      if (text == null) {
+      if (texts[i] == null) {
         String why =
             "the record's key has no value for the key column " + Sql.display(slots.get(i).name());
         throw slots.size() > Math.max(1, input.fields().size()) || stray != null
             ? BadRecord.ofKeyColumns(why + ". Change the table's key, or set key.columns")
             : new BadRecord(why);
       }
-      cells[i] = Cells.checked(text, slots.get(i));
-      canonical &= isCanonical(text, layout.key.parts().get(i));
     }
-    return new RowKey(cells, canonical);
+    return texts;
   }
 
   private static int indexOf(List<Slot> slots, Slot slot) {
@@ -109,11 +114,21 @@ public final class Keys {
   private static boolean isCanonical(String text, Target.KeyPart part) {
     return !part.slot().isArray()
         && switch (part.slot().kind()) {
-          case INTEGER -> Cells.isPlainInteger(text);
+          case INTEGER -> Exact.isPlainInteger(text);
           case TEXT -> part.collation().isEmpty() && !text.endsWith(" ");
-          case UUID -> CANONICAL_UUID.matcher(text).matches();
+          case UUID -> isCanonicalUuid(text);
           default -> false;
         };
+  }
+
+  private static boolean isCanonicalUuid(String text) {
+    boolean canonical = text.length() == 36;
+    for (int i = 0; canonical && i < 36; i++) {
+      char c = text.charAt(i);
+      boolean hex = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+      canonical = (i == 8 || i == 13 || i == 18 || i == 23) ? c == '-' : hex;
+    }
+    return canonical;
   }
 
   /** Whether a value's own copy of a key column says the same as the key. */
@@ -130,7 +145,7 @@ public final class Keys {
         return false;
       }
     }
-    if (part.slot().kind() == Slot.Kind.TIMESTAMP || part.slot().kind() == Slot.Kind.TEMPORAL) {
+    if (part.slot().isTemporal()) {
       return !Times.differ(key, value);
     }
     boolean ignoresCase =

@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Logical {
   /** {@code text} gets a value that is not null. */
-  record Type(String column, BiFunction<Schema, Object, String> text) {}
+  record Type(String column, BiFunction<Schema, Object, String> text) {
+    boolean isNumber() {
+      return column.equals("numeric");
+    }
+  }
 
   private static final String CONNECT = "org.apache.kafka.connect.data.";
   private static final String TIME = "io.debezium.time.";

@@ -14,6 +14,7 @@ import lastword.sink.lane.Lane;
 import lastword.sink.shape.Route;
 import lastword.sink.state.Cursor;
 import lastword.sink.write.Blame;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Applies what the lanes hold: all in one transaction if it can, else lane by lane in offset order.
@@ -26,6 +27,9 @@ final class Applier {
   private final Transactions transactions;
   private final Rejects rejects;
   private final Map<Lane, Pace> paces = new HashMap<>();
+
+  /** Whether Kafka was asked after the items in hand were taken. */
+  private boolean looked;
 
   Applier(Parts parts, Gaps gaps, Preparer preparer, Rejects rejects) {
     this.parts = parts;
@@ -43,6 +47,10 @@ final class Applier {
         slices.stream().filter(slice -> !slice.cursor().lane.isBlocked()).toList();
     boolean applied = !flowing.isEmpty() && transactions.attempt(flowing) == null;
     if (!flowing.isEmpty() && !applied) {
+      if (!looked) {
+        parts.watch().doubt();
+        return true;
+      }
       rejects.requireCurrent(preparer.routes(flowing));
     }
     for (Slice slice : slices) {
@@ -76,7 +84,16 @@ final class Applier {
         taken.add(new Slice(cursor, items));
       }
     }
-    parts.watch().look(taken.stream().map(slice -> slice.cursor().partition()).toList());
+    List<TopicPartition> partitions =
+        taken.stream().map(slice -> slice.cursor().partition()).toList();
+    // Changing a table or blaming a record always takes a fresh look.
+    looked =
+        !parts.watch().stillHolds(partitions)
+            || !preparer.areDecoded(taken)
+            || taken.stream().anyMatch(slice -> slice.cursor().lane.isBlocked());
+    if (looked) {
+      parts.watch().look(partitions);
+    }
     List<Slice> admitted = new ArrayList<>();
     for (Slice slice : taken) {
       if (gaps.admit(slice.cursor(), slice.items())) {

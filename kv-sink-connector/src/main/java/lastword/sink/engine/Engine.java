@@ -103,6 +103,7 @@ public final class Engine implements AutoCloseable {
     List<Lane> unclaimed = parts.cursors().unclaimed();
     if (!unclaimed.isEmpty()) {
       parts.watch().look(unclaimed.stream().map(lane -> lane.partition).toList());
+      parts.watch().lookAtStarts();
       parts.cursors().claim(unclaimed);
     }
     if (!unclaimed.isEmpty() || System.nanoTime() - surveyAt >= 0) {

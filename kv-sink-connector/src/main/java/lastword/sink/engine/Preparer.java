@@ -25,6 +25,7 @@ import lastword.sink.table.Tables;
 import lastword.sink.write.Batch;
 import lastword.sink.write.Writer;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes items under their tables' present layouts, and has tables changed where a record needs
@@ -34,6 +35,11 @@ final class Preparer {
   private final SinkConfig config;
   private final Tables tables;
   private final Decoder decoder;
+
+  /** The task thread's last topic and its route. */
+  private String aheadTopic = "";
+
+  private @Nullable Route aheadRoute;
 
   Preparer(SinkConfig config, Tables tables) {
     this.config = config;
@@ -45,10 +51,28 @@ final class Preparer {
    * On the task thread, while Postgres applies the batch before. What fails is left to the writer.
    */
   void ahead(Item item) {
-    Layout layout = item.record == null ? null : tables.known(Route.of(item.record, config));
+    SinkRecord record = requireNonNull(item.record);
+    if (aheadRoute == null
+        || !record.topic().equals(aheadTopic)
+        || !record.originalTopic().equals(aheadRoute.origin())) {
+      aheadRoute = Route.of(record, config);
+      aheadTopic = record.topic();
+    }
+    Layout layout = tables.known(aheadRoute);
     if (layout != null) {
       decoded(item, layout);
     }
+  }
+
+  /** Whether each slice begins with an item that is ready to be written. */
+  boolean areDecoded(List<Slice> slices) {
+    return slices.stream()
+        .map(slice -> slice.items().get(0))
+        .allMatch(
+            item ->
+                item.record == null
+                    || (item.layout != null
+                        && item.layout.equals(tables.known(Route.of(item.record, config)))));
   }
 
   Set<Route> routes(List<Slice> slices) {

@@ -86,6 +86,7 @@ public final class Gaps {
   }
 
   private void judgeMissing(Cursor cursor, long from, long to) throws SQLException {
+    watch.lookAtStarts();
     long start = watch.start(cursor.partition());
     if (watch.isBlind()) {
       remedies.unchecked(cursor, from, to);
@@ -112,6 +113,10 @@ public final class Gaps {
   private boolean isSameLog(Cursor cursor) throws SQLException {
     TopicInfo topic = watch.topic(cursor.topic());
     String id = topic == null ? cursor.topicId : topic.id();
+    if (!cursor.topicId.equals(id) || cursor.lane.wentBack()) {
+      // First, since Kafka's failure must not come between noting the new id and starting over.
+      watch.lookAtStarts();
+    }
     if (cursor.topicId.isEmpty() || !cursor.begun) {
       // Offsets that were never tied to an id are taken for this topic's.
       boolean moved = !cursor.topicId.isEmpty() && !cursor.topicId.equals(id);

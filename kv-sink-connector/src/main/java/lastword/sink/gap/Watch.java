@@ -3,8 +3,10 @@ package lastword.sink.gap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,12 +28,21 @@ public final class Watch implements AutoCloseable {
   /** A topic's settings. */
   record Policy(boolean compacts, boolean expires, long tombstoneMillis) {}
 
+  private static final long MAX_PAUSE_NANOS = Duration.ofMillis(50).toNanos();
+
   private final @Nullable Cluster cluster;
   private final @Nullable Catalog catalog;
   private final Map<String, TopicInfo> topics = new HashMap<>();
   private final Map<String, Policy> policies = new HashMap<>();
   private final Map<TopicPartition, Long> starts = new HashMap<>();
   private final Map<TopicPartition, Long> ends = new HashMap<>();
+  private final Set<TopicPartition> staleStarts = new HashSet<>();
+
+  /** When each partition last had records. */
+  private final Map<TopicPartition, Long> flowing = new HashMap<>();
+
+  private long lookedAt;
+  private long lookedAtMillis;
   private @Nullable KafkaConsumer<byte[], byte[]> reader;
 
   public Watch(SinkConfig config) {
@@ -53,25 +64,53 @@ public final class Watch implements AutoCloseable {
     return reader;
   }
 
-  /**
-   * Ids, first offsets and the catalog: all that must be newer than the records about to be
-   * applied.
-   */
+  /** Ids and the catalog, which must hold for the records about to be applied. */
   public void look(Collection<TopicPartition> partitions) {
     if (cluster == null || catalog == null || partitions.isEmpty()) {
       return;
     }
+    long began = System.nanoTime();
+    long beganMillis = System.currentTimeMillis();
     Set<String> names = partitions.stream().map(TopicPartition::topic).collect(toSet());
     Map<String, TopicInfo> found = cluster.describe(names);
     names.forEach(topics::remove);
     topics.putAll(found);
-    starts.putAll(cluster.startOffsets(existing(partitions)));
     catalog.refresh();
+    lookedAt = began;
+    lookedAtMillis = beganMillis;
+    staleStarts.addAll(partitions);
   }
 
-  /** Also settings and end offsets. */
+  /**
+   * Whether the last look holds for these partitions' records, which have arrived by now. Only in a
+   * steady flow: a pause is what a topic that was deleted and made again looks like.
+   */
+  public boolean stillHolds(Collection<TopicPartition> partitions) {
+    long now = System.nanoTime();
+    boolean steady = true;
+    for (TopicPartition partition : partitions) {
+      Long before = flowing.put(partition, now);
+      steady &= before != null && now - before < MAX_PAUSE_NANOS && exists(partition);
+    }
+    staleStarts.addAll(partitions);
+    // The monotonic clock stands still while a machine is suspended.
+    return steady
+        && now - lookedAt < Catalog.NOTICE.toNanos()
+        && System.currentTimeMillis() - lookedAtMillis < Catalog.NOTICE.toMillis();
+  }
+
+  /** Has the next records wait for a look. */
+  public void doubt() {
+    flowing.clear();
+  }
+
+  /** Also settings, and first and end offsets. */
   public void survey(Collection<TopicPartition> partitions) {
+    Set<TopicPartition> assigned = Set.copyOf(partitions);
+    flowing.keySet().retainAll(assigned);
+    staleStarts.retainAll(assigned);
     look(partitions);
+    lookAtStarts();
     if (cluster != null && !partitions.isEmpty()) {
       List<TopicPartition> existing = existing(partitions);
       cluster
@@ -106,6 +145,14 @@ public final class Watch implements AutoCloseable {
 
   Policy policy(String topic) {
     return policies.getOrDefault(topic, new Policy(false, true, 0));
+  }
+
+  /** Makes {@link #start} newer than the last look, and than the records in hand. */
+  public void lookAtStarts() {
+    if (cluster != null && !staleStarts.isEmpty()) {
+      starts.putAll(cluster.startOffsets(existing(staleStarts)));
+      staleStarts.clear();
+    }
   }
 
   public long start(TopicPartition partition) {

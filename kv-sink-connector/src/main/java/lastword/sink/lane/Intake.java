@@ -55,11 +55,16 @@ public final class Intake {
   public void put(Collection<SinkRecord> records) throws InterruptedException {
     inbox.polled();
     inbox.lanes().forEach(Lane::polled);
+    Lane lane = null;
     for (SinkRecord record : records) {
-      Lane lane =
-          inbox
-              .byPartition()
-              .get(new TopicPartition(record.originalTopic(), record.originalKafkaPartition()));
+      if (lane == null
+          || lane.partition.partition() != record.originalKafkaPartition()
+          || !lane.partition.topic().equals(record.originalTopic())) {
+        lane =
+            inbox
+                .byPartition()
+                .get(new TopicPartition(record.originalTopic(), record.originalKafkaPartition()));
+      }
       // Records of a revoked partition can still arrive.
       if (lane != null) {
         Item item = new Item(record);

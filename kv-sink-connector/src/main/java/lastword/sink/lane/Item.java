@@ -3,7 +3,6 @@ package lastword.sink.lane;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
-import java.util.stream.Stream;
 import lastword.sink.decode.Change;
 import lastword.sink.shape.Layout;
 import org.apache.kafka.connect.data.Field;

@@ -34,6 +34,9 @@ public final class Layout {
   /** Whether no record has yet been found to fit. */
   public final boolean untried;
 
+  /** The columns that get their default, and not NULL, from a record that lacks them. */
+  public final List<Slot> defaulted;
+
   private final BitSet supplied = new BitSet();
   private final Set<String> sourceColumns = new HashSet<>();
   private final Map<String, Slot> byField = new ConcurrentHashMap<>();
@@ -62,6 +65,13 @@ public final class Layout {
     if (entry != null) {
       entry.columns().forEach(column -> sourceColumns.add(column.name()));
     }
+    // In a source's records a missing field means NULL.
+    defaulted =
+        table.slots().stream()
+            .filter(
+                slot ->
+                    slot.hasDefault() && (slot.notNull() || !sourceColumns.contains(slot.name())))
+            .toList();
   }
 
   /**
@@ -88,11 +98,6 @@ public final class Layout {
 
   public List<Slot> suppliedSlots() {
     return table.slots().stream().filter(this::isSupplied).toList();
-  }
-
-  /** Whether a record that lacks this column means NULL, as a source's do, and not its default. */
-  public boolean missingIsNull(Slot slot) {
-    return !slot.hasDefault() || (!slot.notNull() && sourceColumns.contains(slot.name()));
   }
 
   /** Whether this is a column that the source no longer has, so that a later record drops it. */

@@ -52,6 +52,10 @@ public record Slot(
     return Sql.identifier(name);
   }
 
+  public boolean isTemporal() {
+    return kind == Kind.TIMESTAMP || kind == Kind.TEMPORAL;
+  }
+
   public boolean isArray() {
     return type.form() instanceof Form.ArrayOf;
   }

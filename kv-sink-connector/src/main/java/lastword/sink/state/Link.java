@@ -1,5 +1,6 @@
 package lastword.sink.state;
 
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import lastword.postgres.Database;
@@ -34,7 +35,7 @@ public final class Link implements AutoCloseable {
       select set_config(name, value, true) from (values
         ('TimeZone', 'UTC'), ('IntervalStyle', 'postgres'), ('extra_float_digits', '1'), ('array_nulls', 'on'),
         ('xmloption', 'content'), ('row_security', 'off'), ('jit', 'off'), ('statement_timeout', '0'),
-        ('lock_timeout', '5s'), ('idle_in_transaction_session_timeout', '3min'), ('application_name', '%s')
+        ('lock_timeout', '5s'), ('idle_in_transaction_session_timeout', '3min'), ('application_name', ?)
       ) s(name, value)
       """;
 
@@ -55,7 +56,10 @@ public final class Link implements AutoCloseable {
       return open.inTransaction(
           tx -> {
             tx.getConnection().setNetworkTimeout(Runnable::run, (int) purpose.silence.toMillis());
-            Sql.execute(tx.getConnection(), SETTINGS.formatted(purpose.label));
+            try (PreparedStatement settings =
+                Sql.prepare(tx.getConnection(), SETTINGS, purpose.label)) {
+              settings.execute();
+            }
             return work.run(tx);
           });
     } catch (JdbiException e) {

@@ -1,8 +1,10 @@
 package lastword.sink.state;
 
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import lastword.postgres.Sql;
 import lastword.sink.lane.Lane;
 import org.apache.kafka.common.TopicPartition;
 import org.jdbi.v3.core.Handle;
@@ -34,9 +36,9 @@ public final class Offsets {
       """
       update lastword_offsets o
       set next_offset = n.next, topic_id = n.id, trusted_at_ms = n.trusted, sweep_owed = n.owed
-      from unnest(:topics, :partitions, :epochs, :befores, :trustedBefore, :nexts, :ids, :trusted, :owed)
+      from unnest(?, ?, ?, ?, ?, ?, ?, ?, ?)
         n(topic, partition, epoch, before, trusted_before, next, id, trusted, owed)
-      where connector = :connector and o.topic = n.topic and o.partition = n.partition
+      where connector = ? and o.topic = n.topic and o.partition = n.partition
         and o.epoch = n.epoch and o.next_offset = n.before and o.trusted_at_ms = n.trusted_before
       """;
 
@@ -83,21 +85,45 @@ public final class Offsets {
   }
 
   /** Throws {@link Outdated} unless every row still has the epoch and offset of {@code before}. */
-  void advance(Handle tx, List<StoredOffset> before, List<StoredOffset> after) {
-    int changed =
-        forPartitions(
-                tx.createUpdate(ADVANCE), before.stream().map(StoredOffset::partition).toList())
-            .bindArray("epochs", Long.class, before.stream().map(StoredOffset::epoch).toList())
-            .bindArray("befores", Long.class, before.stream().map(StoredOffset::next).toList())
-            .bindArray(
-                "trustedBefore", Long.class, before.stream().map(StoredOffset::trustedAt).toList())
-            .bindArray("nexts", Long.class, after.stream().map(StoredOffset::next).toList())
-            .bindArray("ids", String.class, after.stream().map(StoredOffset::topicId).toList())
-            .bindArray("trusted", Long.class, after.stream().map(StoredOffset::trustedAt).toList())
-            .bindArray("owed", Boolean.class, after.stream().map(StoredOffset::sweepOwed).toList())
-            .execute();
-    if (changed != before.size()) {
-      throw new Outdated();
+  void advance(Handle tx, List<StoredOffset> before, List<StoredOffset> after) throws SQLException {
+    int rows = before.size();
+    String[] topics = new String[rows];
+    int[] partitions = new int[rows];
+    long[] epochs = new long[rows];
+    long[][] offsets = new long[2][rows];
+    long[][] trusted = new long[2][rows];
+    String[] ids = new String[rows];
+    boolean[] owed = new boolean[rows];
+    for (int i = 0; i < rows; i++) {
+      StoredOffset was = before.get(i);
+      StoredOffset now = after.get(i);
+      topics[i] = was.partition().topic();
+      partitions[i] = was.partition().partition();
+      epochs[i] = was.epoch();
+      offsets[0][i] = was.next();
+      offsets[1][i] = now.next();
+      trusted[0][i] = was.trustedAt();
+      trusted[1][i] = now.trustedAt();
+      ids[i] = now.topicId();
+      owed[i] = now.sweepOwed();
+    }
+    try (PreparedStatement update =
+        Sql.prepare(
+            tx.getConnection(),
+            ADVANCE,
+            topics,
+            partitions,
+            epochs,
+            offsets[0],
+            trusted[0],
+            offsets[1],
+            ids,
+            trusted[1],
+            owed,
+            connector)) {
+      if (update.executeUpdate() != rows) {
+        throw new Outdated();
+      }
     }
   }
 

@@ -2,10 +2,15 @@ package lastword.sink.table;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import lastword.compaction.catalog.CatalogEntry;
 import lastword.postgres.Refusal;
+import lastword.postgres.Sql;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.config.TableFormat;
 import lastword.sink.shape.Route;
@@ -25,6 +30,10 @@ record Place(Route route, TableFormat name, TableFormat otherwise) {
         select sum(relfilenode::int8)::text from tree join pg_class using (oid)) end
       """;
 
+  /**
+   * The subselects hide the arrays' lengths from the planner, which would otherwise plan each run
+   * anew.
+   */
   private static final String SURVEY =
       """
       select coalesce(c.oid::int8, 0), c.oid::regclass::text, c.relkind in ('r', 'p'),
@@ -34,9 +43,11 @@ record Place(Route route, TableFormat name, TableFormat otherwise) {
           (select sum(xmin::text::int8) from pg_index where indrelid = c.oid),
           (select sum(xmin::text::int8) from pg_trigger where tgrelid = c.oid),
           (select xmin from lastword_offsets o
-           where connector = :connector and o.topic = p.origin and partition = -1 and o.route = p.route))
-      from unnest(:names, :otherwise, :origins, :routes) with ordinality p(name, otherwise, origin, route, n)
-        left join pg_class c on c.oid = coalesce(to_regclass(p.name), to_regclass(p.otherwise))
+           where connector = ? and o.topic = p.origin and partition = -1 and o.route = p.route))
+      from unnest((select ?), (select ?), (select ?), (select ?)) with ordinality p(name, otherwise, origin, route, n)
+        left join lateral (
+          select oid, xmin, relkind, relfilenode from pg_class
+          where oid = coalesce(to_regclass(p.name), to_regclass(p.otherwise)) offset 0) c on true
       order by n
       """
           .formatted(FILES);
@@ -73,28 +84,40 @@ record Place(Route route, TableFormat name, TableFormat otherwise) {
                 name.table().toLowerCase(Locale.ROOT)));
   }
 
-  Sight look(Handle tx, String connector) {
+  Sight look(Handle tx, String connector) throws SQLException {
     return look(tx, connector, List.of(this)).get(0);
   }
 
-  static List<Sight> look(Handle tx, String connector, List<Place> places) {
-    return tx.createQuery(SURVEY)
-        .bind("connector", connector)
-        .bindArray("names", String.class, places.stream().map(place -> place.name.sql()).toList())
-        .bindArray(
-            "otherwise", String.class, places.stream().map(place -> place.otherwise.sql()).toList())
-        .bindArray(
-            "origins", String.class, places.stream().map(place -> place.route.origin()).toList())
-        .bindArray(
-            "routes", String.class, places.stream().map(place -> place.route.topic()).toList())
-        .map(
-            (r, context) ->
-                new Sight(
-                    r.getLong(1),
-                    requireNonNullElse(r.getString(2), ""),
-                    r.getBoolean(3),
-                    requireNonNullElse(r.getString(4), ""),
-                    r.getString(5)))
-        .list();
+  static List<Sight> look(Handle tx, String connector, List<Place> places) throws SQLException {
+    String[][] columns = new String[4][places.size()];
+    for (int i = 0; i < places.size(); i++) {
+      Place place = places.get(i);
+      columns[0][i] = place.name.sql();
+      columns[1][i] = place.otherwise.sql();
+      columns[2][i] = place.route.origin();
+      columns[3][i] = place.route.topic();
+    }
+    List<Sight> sights = new ArrayList<>();
+    try (PreparedStatement query =
+            Sql.prepare(
+                tx.getConnection(),
+                SURVEY,
+                connector,
+                columns[0],
+                columns[1],
+                columns[2],
+                columns[3]);
+        ResultSet r = query.executeQuery()) {
+      while (r.next()) {
+        sights.add(
+            new Sight(
+                r.getLong(1),
+                requireNonNullElse(r.getString(2), ""),
+                r.getBoolean(3),
+                requireNonNullElse(r.getString(4), ""),
+                r.getString(5)));
+      }
+    }
+    return sights;
   }
 }

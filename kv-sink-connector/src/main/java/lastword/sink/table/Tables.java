@@ -137,13 +137,13 @@ public final class Tables {
   }
 
   /** Call it after the writes, whose locks keep the tables as they are until the commit. */
-  public void requireUnchanged(Handle tx, Collection<Route> routes) {
+  public void requireUnchanged(Handle tx, Collection<Route> routes) throws SQLException {
     if (!routes.isEmpty() && !changed(tx, routes).isEmpty()) {
       throw new Outdated();
     }
   }
 
-  private Set<Route> changed(Handle tx, Collection<Route> routes) {
+  private Set<Route> changed(Handle tx, Collection<Route> routes) throws SQLException {
     List<Binder.Bound> known =
         routes.stream().map(route -> requireNonNull(bound.get(route))).toList();
     List<Place.Sight> sights =

@@ -1,7 +1,6 @@
 package lastword.sink.write;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +29,7 @@ public final class Batch {
     LatestPerKey<RowKey, Change> latest =
         tables.computeIfAbsent(layout, table -> new LatestPerKey<>());
     Change before = latest.put(change.key(), change);
-    if (before != null
-        && change instanceof Change.Put put
-        && Arrays.stream(put.cells()).anyMatch(Cell::isUnchanged)) {
+    if (before != null && change instanceof Change.Put put && Cell.anyUnchanged(put.cells())) {
       if (!(before instanceof Change.Put earlier)) {
         throw needsOrder();
       }

@@ -27,6 +27,7 @@ final class TableWriter {
   final Layout layout;
   private final Statements sql;
   private final List<Slot> supplied;
+  private final int[] suppliedIndexes;
   private int copyRest;
   private int nextCopyRest = 2;
 
@@ -34,6 +35,7 @@ final class TableWriter {
     this.layout = layout;
     this.sql = new Statements(layout);
     this.supplied = layout.suppliedSlots();
+    this.suppliedIndexes = supplied.stream().mapToInt(Slot::index).toArray();
   }
 
   /** Throws if two of the keys are one row, since their order then matters. */
@@ -56,23 +58,35 @@ final class TableWriter {
 
   void put(Handle tx, List<Change.Put> puts) throws SQLException {
     Map<BitSet, List<Change.Put>> groups = new LinkedHashMap<>();
-    puts.forEach(
-        put -> groups.computeIfAbsent(pattern(put), pattern -> new ArrayList<>()).add(put));
+    BitSet pattern = new BitSet();
+    List<Change.Put> alike = null;
+    for (Change.Put put : puts) {
+      if (changePattern(pattern, put) || alike == null) {
+        alike = groups.computeIfAbsent((BitSet) pattern.clone(), fresh -> new ArrayList<>());
+      }
+      alike.add(put);
+    }
     for (List<Change.Put> group : groups.values()) {
       putAlike(tx, group);
     }
   }
 
-  /** Rows share a statement if they lack the same columns, in the same way. */
-  private BitSet pattern(Change.Put put) {
-    BitSet pattern = new BitSet(0);
-    for (Slot slot : supplied) {
-      byte[] cell = put.cells()[slot.index()];
-      if (Cell.isAbsent(cell) || Cell.isUnchanged(cell)) {
-        pattern.set(2 * slot.index() + (Cell.isAbsent(cell) ? 0 : 1));
+  /**
+   * Rows share a statement if they lack the same columns, in the same way. Returns whether this one
+   * differs from the last.
+   */
+  private boolean changePattern(BitSet pattern, Change.Put put) {
+    boolean changed = false;
+    for (int column : suppliedIndexes) {
+      byte[] cell = put.cells()[column];
+      if (pattern.get(2 * column) != Cell.isAbsent(cell)
+          || pattern.get(2 * column + 1) != Cell.isUnchanged(cell)) {
+        pattern.set(2 * column, Cell.isAbsent(cell));
+        pattern.set(2 * column + 1, Cell.isUnchanged(cell));
+        changed = true;
       }
     }
-    return pattern;
+    return changed;
   }
 
   private void putAlike(Handle tx, List<Change.Put> puts) throws SQLException {

@@ -28,13 +28,15 @@ public final class Beans {
 
   /** One attribute of every bean that matches. */
   public static List<Object> read(Server server, String pattern, String attribute) {
-    return ask(server, beans -> {
-      List<Object> values = new ArrayList<>();
-      for (ObjectName name : beans.queryNames(new ObjectName(pattern), null)) {
-        values.add(beans.getAttribute(name, attribute));
-      }
-      return values;
-    });
+    return ask(
+        server,
+        beans -> {
+          List<Object> values = new ArrayList<>();
+          for (ObjectName name : beans.queryNames(new ObjectName(pattern), null)) {
+            values.add(beans.getAttribute(name, attribute));
+          }
+          return values;
+        });
   }
 
   @SuppressWarnings("BanJNDI") // The address is that of our own child process.

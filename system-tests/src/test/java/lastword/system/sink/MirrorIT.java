@@ -125,6 +125,32 @@ class MirrorIT {
   }
 
   @Test
+  void aColumnThatIsAddedInASteadyFlowLosesNoValue() {
+    Database from = rig.database();
+    from.execute("create table t (id serial primary key)", "insert into t default values");
+    Map<String, String> source = rig.sourceConfig(from, "t");
+    source.put("producer.override.linger.ms", "0");
+    rig.deploy(source);
+    Sink sink = sinkOf(from).start();
+    awaitEqual(from, sink, "t");
+    // The pauses are the load's pace. Each row is written once, so nothing mends a lost value.
+    from.execute(
+        """
+        do $$ begin
+          for c in 1 .. 6 loop
+            execute format('alter table t add c%s int', c);
+            for i in 1 .. 300 loop
+              execute format('insert into t (c%s) values (%s)', c, i);
+              commit;
+              perform pg_sleep(0.003);
+            end loop;
+          end loop;
+        end $$
+        """);
+    awaitEqual(from, sink, "t");
+  }
+
+  @Test
   void aColumnThatWouldRoundTheSourcesIsRefused() {
     Database from = rig.database();
     from.execute("create table t (id int primary key, f float8)");
