@@ -1,7 +1,12 @@
 package lastword.source.offset;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lastword.compaction.stored.Document;
@@ -12,22 +17,33 @@ class CheckpointTest {
   private static final Origin ORIGIN = new Origin("745", "shop", 16384, 2, 0x10, "pub");
 
   /** Version 1 of the offset, which every later release must go on reading. */
-  private static final String STORED =
-      """
-      {"check":6420112,"commit":"1/90","commitMillis":1700000000000,"database":"shop",\
-      "databaseOid":16384,"lsn":"1/A0",\
-      "publication":"pub","since":"0/10","system":"745","tables":"%s","timeline":2,"version":1}\
-      """;
+  private static String sample() throws IOException {
+    try (InputStream in = CheckpointTest.class.getResourceAsStream("offset-v1.json")) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    }
+  }
 
-  private static final String TABLES =
-      """
-      {"a":{"claim":"c","generation":1,"purged":4,"shape":"f","withheld":["x 9 2"]},\
-      "b":{"backfill":["7","x"],"claim":"c","generation":2,"shape":"f","sweep":true},\
-      "c":{"backfill":[],"claim":"c","generation":3,"shape":"f","waiting":true}}\
-      """;
+  /** Reads an offset as Connect does, whose numbers are all longs. */
+  private static Checkpoint parse(String stored) {
+    Document json = Document.parse("The sample", stored.getBytes(UTF_8));
+    Map<String, Object> offset = new HashMap<>();
+    for (String name : json.names()) {
+      offset.put(
+          name, stored.contains('"' + name + "\":\"") ? json.string(name) : json.number(name));
+    }
+    return Checkpoint.parse(offset);
+  }
 
   @Test
-  void anOffsetIsWrittenAndReadAsItAlwaysWas() {
+  void aNewerOffsetIsRefusedByName() throws IOException {
+    String newer = sample().replace("\"version\":1", "\"version\":2");
+
+    assertThatThrownBy(() -> parse(newer))
+        .hasMessageContainingAll("source's offset", "version 2", "Upgrade");
+  }
+
+  @Test
+  void anOffsetIsWrittenAndReadAsItAlwaysWas() throws IOException {
     Map<String, TableState> states =
         Map.of(
             "a", new TableState(1, "c", "f", Progress.NONE, false, 4, List.of("x 9 2")),
@@ -42,10 +58,9 @@ class CheckpointTest {
             new Landmark(0x100000090L, 1_700_000_000_000L),
             Checkpoint.tablesJson(states));
 
-    assertThat(Document.write(checkpoint.toOffset()))
-        .isEqualTo(STORED.formatted(TABLES.replace("\"", "\\\"")));
-    assertThat(Checkpoint.parse(checkpoint.toOffset())).isEqualTo(checkpoint);
-    assertThat(checkpoint.tableStates()).isEqualTo(states);
+    assertThat(Document.write(checkpoint.toOffset())).isEqualTo(sample());
+    assertThat(parse(sample())).isEqualTo(checkpoint);
+    assertThat(parse(sample()).tableStates()).isEqualTo(states);
   }
 
   @Test

@@ -22,12 +22,10 @@ public final class Journal implements AutoCloseable {
   private final FileChannel lock;
 
   public Journal(String clusterId) {
-    String state = System.getenv().getOrDefault("XDG_STATE_HOME", "");
-    Path folder =
-        (state.isEmpty()
-                ? Path.of(System.getProperty("user.home"), ".local/state")
-                : Path.of(state))
-            .resolve("lastword");
+    this(usualFolder(), clusterId);
+  }
+
+  Journal(Path folder, String clusterId) {
     file = folder.resolve("throttles-" + clusterId.replaceAll("[^\\w-]", "_") + ".json");
     try {
       Files.createDirectories(folder);
@@ -43,6 +41,14 @@ public final class Journal implements AutoCloseable {
     } catch (IOException e) {
       throw failed(e);
     }
+  }
+
+  private static Path usualFolder() {
+    String state = System.getenv().getOrDefault("XDG_STATE_HOME", "");
+    return (state.isEmpty()
+            ? Path.of(System.getProperty("user.home"), ".local/state")
+            : Path.of(state))
+        .resolve("lastword");
   }
 
   List<Throttles.Entry> read() {

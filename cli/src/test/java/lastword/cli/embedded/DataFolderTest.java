@@ -1,9 +1,11 @@
 package lastword.cli.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -44,6 +46,28 @@ class DataFolderTest {
       assertThatThrownBy(() -> folder.port("connect"))
           .hasMessageContainingAll("80a", "port.connect");
     }
+  }
+
+  @Test
+  void theFirstReleasesFolderOpensAndANewerOneIsRefused() throws IOException {
+    int port = Ports.free();
+    String sample;
+    try (InputStream in = getClass().getResourceAsStream("lastword-v1.properties")) {
+      sample = new String(in.readAllBytes(), UTF_8).replace("PORT", Integer.toString(port));
+    }
+    Files.writeString(path.resolve("lastword.properties"), sample);
+    try (DataFolder folder = DataFolder.open(path)) {
+      assertThat(folder.id()).isEqualTo("5f0c2f0e-6d3b-4c53-9a41-0b7e5d1c8a26");
+      assertThat(folder.port("kafka")).isEqualTo(port);
+      assertThatThrownBy(() -> folder.bind("from", "2/shop", "other"))
+          .hasMessageContaining("another --from: postgres://me@db:5432/shop.");
+      assertThatThrownBy(() -> folder.bind("bootstrap-server", "cluster", "other"))
+          .hasMessageContaining("another --bootstrap-server");
+      folder.bind("from", "7451234567890123456/shop", "postgres://me@db:5432/shop");
+    }
+    Files.writeString(path.resolve("lastword.properties"), sample.replace("format=1", "format=2"));
+    assertThatThrownBy(() -> DataFolder.open(path))
+        .hasMessageContainingAll(path.toString(), "version 2", "Upgrade");
   }
 
   @Test

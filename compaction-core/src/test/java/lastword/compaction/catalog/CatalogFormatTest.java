@@ -4,20 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import lastword.compaction.stored.FormatException;
 import org.junit.jupiter.api.Test;
 
 /** Version 1 of the catalog's records, which every later release must go on reading. */
 class CatalogFormatTest {
-  private static final String ENTRY =
-      """
-      {"columns":[{"fallback":"bigint","name":"id","type":"bigint"},\
-      {"fallback":"text","name":"mood","type":"public.mood"}],"generation":3,\
-      "key":{"columns":["id"],"format":"json","partitioner":"murmur2","partitions":12,"signature":"id number"},\
-      "loaded":true,"owner":{"connector":"orders","database":"shop","schema":"public",\
-      "slot":"lastword_orders","system":"7451234567890123456","table":"t"},"topicId":"abc","version":1}\
-      """;
+  private static final String ENTRY = sample("entry-v1.json");
 
   private static final CatalogEntry EXPECTED =
       new CatalogEntry(
@@ -30,7 +26,8 @@ class CatalogFormatTest {
               new CatalogEntry.ColumnType("id", "bigint", "bigint"),
               new CatalogEntry.ColumnType("mood", "public.mood", "text")),
           true,
-          3);
+          3,
+          List.of("3"));
 
   @Test
   void anEntryIsWrittenAndReadAsItAlwaysWas() {
@@ -40,10 +37,43 @@ class CatalogFormatTest {
 
   @Test
   void aRequestIsWrittenAndReadAsItAlwaysWas() {
-    byte[] json = "{\"acceptDatabase\":true,\"generation\":3,\"version\":1}".getBytes(UTF_8);
+    byte[] json = sample("resync-v1.json").getBytes(UTF_8);
 
     assertThat(new ResyncRequest(3, true).toJson()).isEqualTo(json);
     assertThat(ResyncRequest.parse("t", json)).isEqualTo(new ResyncRequest(3, true));
+  }
+
+  @Test
+  void aReportIsWrittenAndReadAsItAlwaysWas() {
+    byte[] json = sample("report-v1.json").getBytes(UTF_8);
+    List<SourceReport.Table> tables =
+        List.of(new SourceReport.Table("public.t", "backfill", 10, 40, 12));
+    SourceReport report =
+        new SourceReport(
+            "orders", 1_700_000_000_000L, "failed", "Why.", "pub", "json", 250, 4096, tables);
+
+    assertThat(SourceReport.parse("orders", json)).isEqualTo(report);
+    assertThat(report.toRecord("catalog").value()).isEqualTo(json);
+    assertThat(report.toRecord("catalog").key()).asString(UTF_8).isEqualTo("status/orders");
+    assertThat(Catalog.heartbeatKey("orders")).asString(UTF_8).isEqualTo("heartbeat/orders");
+  }
+
+  @Test
+  void aNewerRequestOrReportIsRefusedByName() {
+    byte[] newer = "{\"version\":2}".getBytes(UTF_8);
+
+    assertThatThrownBy(() -> ResyncRequest.parse("t", newer))
+        .hasMessageContainingAll("resync request for t", "version 2", "Upgrade");
+    assertThatThrownBy(() -> SourceReport.parse("orders", newer))
+        .hasMessageContainingAll("report of orders", "version 2", "Upgrade");
+  }
+
+  @Test
+  void anEntryWithNoColumnLeftOutSaysNothingOfThat() {
+    String json = ENTRY.replace("\"leftOut\":[\"3\"],", "");
+
+    assertThat(parse(json).leftOut()).isEmpty();
+    assertThat(parse(json).toJson()).asString(UTF_8).isEqualTo(json);
   }
 
   @Test
@@ -60,6 +90,14 @@ class CatalogFormatTest {
     for (int length = 0; length < ENTRY.length(); length++) {
       String cut = ENTRY.substring(0, length);
       assertThatThrownBy(() -> parse(cut)).as(cut).isInstanceOf(FormatException.class);
+    }
+  }
+
+  private static String sample(String name) {
+    try (InputStream in = CatalogFormatTest.class.getResourceAsStream(name)) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
