@@ -24,6 +24,7 @@
     <module>postgres-common</module>
     <module>cdc-source-connector</module>
     <module>kv-sink-connector</module>
+    <module>fuzz-tests</module>
     <module>local-stack</module>
     <module>cli</module>
     <module>system-tests</module>
@@ -325,6 +326,56 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Compares the libraries' public packages with an earlier build. See docs/compatibility.md. -->
+      <id>api</id>
+      <activation>
+        <property>
+          <name>earlier</name>
+        </property>
+      </activation>
+      <properties>
+        <earlier.version>${project.version}</earlier.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${earlier}/${project.artifactId}/target/${project.artifactId}-${earlier.version}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>partitioner-lib|compaction-core</includeModule>
+                </includeModules>
+                <includes>
+                  <include>lastword.partitioner</include>
+                  <include>lastword.compaction</include>
+                </includes>
+                <includeExclusively>true</includeExclusively>
+                <onlyModified>true</onlyModified>
+                <skipPomModules>true</skipPomModules>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

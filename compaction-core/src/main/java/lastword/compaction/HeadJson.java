@@ -60,7 +60,7 @@ final class HeadJson {
         json.number("deleteRetentionMs"),
         json.number("caughtUpAt"),
         cursors,
-        (int) json.number("entries"));
+        json.count("entries", 0));
   }
 
   private static Cursor.Stored cursor(Document json) {

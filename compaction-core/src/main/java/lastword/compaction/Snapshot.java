@@ -81,9 +81,14 @@ record Snapshot(Head head, List<byte[]> entries) {
       throw new FormatException("It is of another topic, " + json.string("topic") + ".");
     }
     Head head = HeadJson.read(json);
+    // The table is sized by this count. LZ4 cannot pack more entries than this into a byte.
+    if (head.entries() > 32L * in.available()) {
+      throw new FormatException("It is cut short.");
+    }
     Replica replica = Replica.from(head, placement, System.currentTimeMillis());
     for (int left = head.entries(); left > 0; ) {
       length = blocks.read(in);
+      EntryBlock.check(blocks.plain(), length, head.cursors().size());
       left -= restore(blocks.plain(), length, replica.rows);
     }
     if (in.read() >= 0) {

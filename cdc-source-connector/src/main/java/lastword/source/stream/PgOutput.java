@@ -2,6 +2,7 @@ package lastword.source.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +18,24 @@ final class PgOutput {
 
   /** Returns null for origins, types and logical messages: a marker counts only by its commit. */
   static @Nullable Message parse(ByteBuffer in) {
+    try {
+      return message(in);
+    } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+      throw damaged();
+    }
+  }
+
+  private static IllegalArgumentException damaged() {
+    return new IllegalArgumentException("A pgoutput message is cut short or damaged");
+  }
+
+  private static @Nullable Message message(ByteBuffer in) {
     byte kind = in.get();
     return switch (kind) {
       case 'B' ->
           new Message.Begin(in.getLong(), POSTGRES_EPOCH_MILLIS + in.getLong() / 1000, in.getInt());
       case 'C' -> new Message.Reached(in.getLong(in.position() + 1 + Long.BYTES));
-      case 'I', 'U', 'D' -> change(in);
+      case 'I', 'U', 'D' -> change(kind, in);
       case 'R' -> relation(in);
       case 'T' -> truncate(in);
       case 'O', 'Y', 'M' -> null;
@@ -30,17 +43,21 @@ final class PgOutput {
     };
   }
 
-  private static Message change(ByteBuffer in) {
+  private static Message change(byte kind, ByteBuffer in) {
     long table = oid(in);
-    if (in.get() == 'N') {
-      return new Message.Change(table, null, tuple(in));
+    byte first = in.get(in.position());
+    Tuple before = kind != 'I' && (first == 'K' || first == 'O') ? tuple(first, in) : null;
+    Tuple after = kind == 'D' ? null : tuple('N', in);
+    if (in.hasRemaining() || (before == null && after == null)) {
+      throw damaged();
     }
-    Tuple before = tuple(in);
-    return new Message.Change(
-        table, before, in.hasRemaining() && in.get() == 'N' ? tuple(in) : null);
+    return new Message.Change(table, before, after);
   }
 
-  private static Tuple tuple(ByteBuffer in) {
+  private static Tuple tuple(int mark, ByteBuffer in) {
+    if (in.get() != mark) {
+      throw damaged();
+    }
     int[] bounds = new int[2 * Short.toUnsignedInt(in.getShort())];
     for (int i = 0; i < bounds.length; i += 2) {
       byte kind = in.get();
@@ -49,6 +66,9 @@ final class PgOutput {
         case 'u' -> bounds[i] = Tuple.UNCHANGED;
         case 't' -> {
           int length = in.getInt();
+          if (length < 0 || length > in.remaining()) {
+            throw damaged();
+          }
           bounds[i] = in.arrayOffset() + in.position();
           bounds[i + 1] = bounds[i] + length;
           in.position(in.position() + length);

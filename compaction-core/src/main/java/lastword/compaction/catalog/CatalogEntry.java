@@ -126,7 +126,7 @@ public record CatalogEntry(
             key.string("format"),
             key.string("signature"),
             key.string("partitioner"),
-            (int) key.number("partitions")),
+            key.count("partitions", 1)),
         entry.objects("columns").stream()
             .map(c -> new ColumnType(c.string("name"), c.string("type"), c.string("fallback")))
             .toList(),

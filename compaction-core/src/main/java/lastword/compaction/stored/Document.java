@@ -31,7 +31,9 @@ public final class Document {
 
   public static Document parse(String what, byte[] json) {
     try (JsonParser parser = JSON.createParser(json)) {
-      if (parser.nextToken() == JsonToken.START_OBJECT && read(parser) instanceof Map<?, ?> map) {
+      if (parser.nextToken() == JsonToken.START_OBJECT
+          && read(parser) instanceof Map<?, ?> map
+          && parser.nextToken() == null) {
         return new Document(what, map);
       }
       throw new FormatException(what + " is not a JSON object.");
@@ -120,6 +122,12 @@ public final class Document {
   public long number(String name) {
     Object value = fields.get(name);
     return value instanceof Integer small ? small : as(Long.class, name, value);
+  }
+
+  /** A number from {@code least} up that fits an int. */
+  public int count(String name, int least) {
+    long count = number(name);
+    return as(Integer.class, name, count >= least && count == (int) count ? (int) count : null);
   }
 
   public boolean flag(String name) {

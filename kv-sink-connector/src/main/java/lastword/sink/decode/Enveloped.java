@@ -121,6 +121,9 @@ final class Enveloped {
       throw new IllegalArgumentException();
     }
     if (Decimal.LOGICAL_NAME.equals(schema.name())) {
+      if (!token.isNumeric() && schema.parameters() == null) {
+        throw new DataException("A Decimal's bytes mean nothing without its scale");
+      }
       return token.isNumeric()
           ? parser.getDecimalValue()
           : Decimal.toLogical(schema, parser.getBinaryValue());

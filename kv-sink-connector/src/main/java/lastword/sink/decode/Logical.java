@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,7 +168,9 @@ final class Logical {
 
   private static String variableScale(Struct number) {
     return decimal(
-        new BigDecimal(new BigInteger(number.getBytes("value")), number.getInt32("scale")));
+        new BigDecimal(
+            new BigInteger(ConnectJson.bytes(required(number, "value"))),
+            (Integer) required(number, "scale")));
   }
 
   /** Debezium sends the bits as a little-endian number, and their count only if it is fixed. */
@@ -187,6 +190,14 @@ final class Logical {
   private static String geometry(Struct shape) {
     Object system = shape.get("srid");
     return (system == null ? "" : "SRID=" + system + ";")
-        + HexFormat.of().formatHex(shape.getBytes("wkb"));
+        + HexFormat.of().formatHex(ConnectJson.bytes(required(shape, "wkb")));
+  }
+
+  private static Object required(Struct struct, String field) {
+    Object value = struct.get(field);
+    if (value == null) {
+      throw new DataException(field + " is null");
+    }
+    return value;
   }
 }

@@ -21,6 +21,8 @@ import lastword.postgres.shape.Form;
 final class JsonKeys implements KeyCodec {
   private static final JsonFactory JSON =
       JsonFactory.builder()
+          // Values are cut out by their byte offsets, which only UTF-8 has.
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
           // A numeric key can have more digits than the parser allows by default.
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNumberLength(Integer.MAX_VALUE).build())

@@ -2,7 +2,11 @@ package lastword.postgres.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** Reads the text of one array, composite or hstore as Postgres prints it, and writes its JSON. */
 final class NestedJson {
   private static final byte[] NULL_WORD = "NULL".getBytes(UTF_8);
+
+  /** Without limits, so that it refuses nothing that Postgres takes for JSON. */
+  private static final JsonFactory CHECKER =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Integer.MAX_VALUE)
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .build())
+          .build();
 
   private final byte[] text;
   private final int end;
@@ -70,6 +88,25 @@ final class NestedJson {
 
   /** Returns false if JSON would lose something, or the text is from before an ALTER TYPE. */
   boolean composite(Form.Composite composite) {
+    // Such a text can have as many fields as the type has now, but of other types.
+    Bytes own = new Bytes();
+    try {
+      if (!new NestedJson(text, at, end, own).fields(composite)) {
+        return false;
+      }
+      byte[] json = own.take();
+      try (JsonParser parser = CHECKER.createParser(json)) {
+        parser.nextToken();
+        parser.skipChildren();
+        out.add(json);
+        return parser.nextToken() == null;
+      }
+    } catch (IndexOutOfBoundsException | NumberFormatException | IOException ofAnotherType) {
+      return false;
+    }
+  }
+
+  private boolean fields(Form.Composite composite) {
     char separator = '{';
     for (Form.Field field : composite.fields()) {
       if (at >= end - 1) {
