@@ -49,11 +49,22 @@ public final class Lastword {
     Shutdown shutdown = new Shutdown();
     int code = ERROR;
     try {
-      code = run(arguments, terminal, shutdown);
+      code = run(revealed(arguments), terminal, shutdown);
     } finally {
       shutdown.finish(code);
     }
     System.exit(code);
+  }
+
+  /** Puts back the arguments that bin/lastword keeps out of the process list. */
+  private static String[] revealed(String[] arguments) {
+    String[] all = arguments.clone();
+    for (int i = 0; i < all.length; i++) {
+      if (all[i].equals("(hidden)")) {
+        all[i] = System.getenv().getOrDefault("LASTWORD_ARGUMENT_" + i, all[i]);
+      }
+    }
+    return all;
   }
 
   private static int run(String[] arguments, Terminal terminal, Shutdown shutdown) {

@@ -1,5 +1,7 @@
 package lastword.compaction;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -118,13 +120,17 @@ final class Listeners<K, V> {
     try {
       return entry == null ? null : decoder.apply(entry);
     } catch (CacheException e) {
-      warn(counts.unreadable, "Listeners take an entry of " + topic + " for absent", e);
+      // A serde's own words may quote the record, and stay out of the log.
+      String message =
+          "Listeners take the entry at %s of %s for absent, as it cannot be deserialized. A get of it throws the cause"
+              .formatted(Entry.place(requireNonNull(entry)), topic);
+      warn(counts.unreadable, message, null);
       return null;
     }
   }
 
   /** Ever more seldom, so that a fault in every record does not fill the log. */
-  private static void warn(AtomicLong count, String message, Throwable cause) {
+  private static void warn(AtomicLong count, String message, @Nullable Throwable cause) {
     long times = count.incrementAndGet();
     if (times <= 10 || Long.bitCount(times) == 1) {
       LOG.warn("{} ({} so far)", message, times, cause);

@@ -94,11 +94,11 @@ final class RecordReader implements ValueReader {
     try {
       return readers.get(at).readOrNull(parser, json);
     } catch (IllegalArgumentException | DateTimeException e) {
+      // Without its cause, which quotes the value.
       throw new SerializationException(
           "The row's value for %s.%s is no %s. A String takes any column."
               .formatted(
-                  name, components[at].getName(), components[at].getGenericType().getTypeName()),
-          e);
+                  name, components[at].getName(), components[at].getGenericType().getTypeName()));
     }
   }
 }

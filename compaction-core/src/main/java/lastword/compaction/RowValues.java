@@ -55,8 +55,9 @@ public final class RowValues {
       }
       return reader.read(parser, json);
     } catch (IOException e) {
+      // Without its cause, which quotes the row.
       throw new SerializationException(
-          "The value is not the JSON of a " + type.getSimpleName() + ".", e);
+          "The value is not the JSON of a " + type.getSimpleName() + ".");
     }
   }
 }

@@ -40,7 +40,10 @@ final class Child {
         new ProcessBuilder(line).redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
     // The user's PGPORT, PGPASSWORD and so on are meant for another server. A connector's driver
     // reads the password file, as the caller's own does.
-    builder.environment().keySet().removeIf(name -> name.matches("PG(?!PASSFILE).*"));
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.matches("PG(?!PASSFILE).*|LASTWORD_ARGUMENT_.*"));
     builder.environment().putAll(environment);
     builder.environment().put("LASTWORD_GUARD", GUARD);
     Process guard = builder.start();

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A libpq or JDBC URL, taken apart. The driver never sees the original, because it logs a URL that
@@ -24,7 +25,19 @@ record ConnectionUrl(String hosts, String database, Map<String, String> paramete
           "channel_binding", "channelBinding",
           "gssencmode", "gssEncMode");
 
+  static final String UNRESOLVED =
+      "is a reference that no config provider has resolved. Check the worker's config.providers,"
+          + " and that the provider has this key.";
+
+  /** Connect passes a reference on as it is if it has no such provider or key. */
+  static boolean isReference(@Nullable String text) {
+    return text != null && text.matches("\\$\\{[^}]*:.*}");
+  }
+
   static ConnectionUrl parse(String url) {
+    if (isReference(url)) {
+      throw new Refusal("The database URL " + UNRESOLVED);
+    }
     Matcher scheme = SCHEME.matcher(url.strip());
     if (!scheme.lookingAt()) {
       throw unreadable("does not start with postgres:// or jdbc:postgresql://");
@@ -56,7 +69,18 @@ record ConnectionUrl(String hosts, String database, Map<String, String> paramete
     String[] place = rest.substring(at + 1).split("/", 2);
     String database = take(parameters, "dbname", place.length == 2 ? decode(place[1], jdbc) : "");
     String hosts = hosts(take(parameters, "host", place[0]), take(parameters, "port", "5432"));
+    requireNoPassword(database);
+    parameters.forEach(
+        (name, value) ->
+            requireNoPassword(name.matches("(?i)\\w*password") ? "" : name + "=" + value));
     return new ConnectionUrl(hosts, database, parameters);
+  }
+
+  /** After a wrong separator a password is part of a name, and errors quote names. */
+  private static void requireNoPassword(String part) {
+    if (part.matches("(?is).*password=.*")) {
+      throw unreadable("has a password that does not follow the first ? or an & after that");
+    }
   }
 
   private static String take(Map<String, String> parameters, String name, String otherwise) {

@@ -1,11 +1,14 @@
 package lastword.postgres;
 
+import java.io.EOFException;
 import java.net.ConnectException;
+import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
@@ -22,6 +25,12 @@ public final class Failures {
 
   /** The driver's state for a login that it cannot make: no password, or no TLS. */
   private static final String REJECTED = "08004";
+
+  /** What a type's input function raises, in words that quote the value. */
+  private static final List<String> QUOTING = List.of("22", "42601", "XX000");
+
+  /** From the first quotation mark to the last, in any of the server's languages. */
+  private static final Pattern QUOTED = Pattern.compile("(?s)[\"«»„“”「」].*[\"«»„“”「」]");
 
   private Failures() {}
 
@@ -56,7 +65,7 @@ public final class Failures {
     }
     return PASSING.stream().anyMatch(state::startsWith)
         && !state.equals(REJECTED)
-        && !causedBy(failure, SSLHandshakeException.class);
+        && !isTlsRefusal(failure);
   }
 
   /** One line with the cause and, where it is known, the fix. It holds no password. */
@@ -66,10 +75,17 @@ public final class Failures {
     if (causedBy(failure, UnknownHostException.class)) {
       return "The host name in %s is unknown. Check the database URL.".formatted(endpoint.hosts());
     }
+    if (isTlsRefusal(failure)) {
+      return "No trusted TLS connection to Postgres at %s: %s. Check the URL's host, sslmode and sslrootcert."
+          .formatted(endpoint.hosts(), said);
+    }
     if (causedBy(failure, ConnectException.class) || state.equals("08001")) {
       String why = causedBy(failure, ConnectException.class) ? "connection refused" : said;
       return "Cannot reach Postgres at %s (%s). Check that it is running, and the URL's host and port."
           .formatted(endpoint.hosts(), why);
+    }
+    if (state.equals("28P01") && ConnectionUrl.isReference(endpoint.password())) {
+      return "The password of user %s %s".formatted(endpoint.user(), ConnectionUrl.UNRESOLVED);
     }
     if (state.equals("28P01")) {
       return "Postgres at %s refused the password of user %s. Check the user and the password."
@@ -90,14 +106,27 @@ public final class Failures {
     return "Postgres at %s: %s.".formatted(endpoint, said);
   }
 
-  /** The error's first line, without the detail in which Postgres quotes row values. */
+  /** The error's first line, without the row values that Postgres quotes there or in the detail. */
   public static String message(Throwable failure) {
     Throwable cause = Objects.requireNonNullElse(sqlCause(failure), failure);
     ServerErrorMessage server =
         cause instanceof PSQLException sql ? sql.getServerErrorMessage() : null;
     String text = server == null ? cause.getMessage() : server.getMessage();
+    if (server != null && text != null && QUOTING.stream().anyMatch(state(cause)::startsWith)) {
+      text = QUOTED.matcher(text).replaceFirst("...").replaceFirst("(?s): .*", "");
+    }
     String line = text == null ? "" : text.lines().findFirst().orElse("");
     return line.isEmpty() ? cause.getClass().getSimpleName() : line.replaceFirst("\\.$", "");
+  }
+
+  /** A handshake that the server breaks off, as when it restarts, is no refusal. */
+  private static boolean isTlsRefusal(Throwable failure) {
+    String said = message(failure);
+    return said.contains("could not be verified by hostnameverifier")
+        || said.contains("SSL root certificate")
+        || (causedBy(failure, SSLHandshakeException.class)
+            && !causedBy(failure, EOFException.class)
+            && !causedBy(failure, SocketException.class));
   }
 
   private static boolean causedBy(Throwable failure, Class<? extends Throwable> kind) {

@@ -46,6 +46,10 @@ class EndpointTest {
         "postgres://me:hush@db:99999/shop",
         "postgres://me:hush%@db/shop",
         "postgres://me:hush/shop",
+        "postgres://db/shop&password=hush",
+        "jdbc:postgresql://db/shop;user=me;Password=hush",
+        "postgres://db/shop?user=me?password=hush",
+        "postgres://db/shop?sslmode=require;password=hush",
         "postgres://me:hush@%2Fvar%2Frun/shop"
       })
   void aBadUrlIsRefusedWithoutQuotingIt(String url) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.BooleanSupplier;
 import lastword.compaction.Key;
 import lastword.postgres.Refusal;
+import lastword.postgres.Sql;
 import lastword.postgres.json.Tuple;
 import lastword.source.config.ConnectSettings;
 import lastword.source.config.SourceConfig;
@@ -60,8 +61,8 @@ public final class TableOutput implements Output {
               ? ConnectSettings.MAX_REQUEST + " (" + producerLimit + ")"
               : "max.message.bytes (" + to.topicLimit() + ") of topic " + to.layout().topic();
       throw new Refusal(
-          "The row of %s with key %s makes a record of %d bytes. Raise %s and restart the task, or list the large column in columns.exclude."
-              .formatted(to.layout().table().name(), key, size, limit));
+          "A row of %s makes a record of %d bytes, with %s. Raise %s and restart the task, or list that column in columns.exclude."
+              .formatted(to.layout().table().name(), size, largest(to.layout(), row), limit));
     }
     Outgoing record =
         outbox.add(
@@ -94,5 +95,19 @@ public final class TableOutput implements Output {
   @Override
   public Runnable hold() {
     return outbox.hold();
+  }
+
+  /** Enough to find the row by. Its key may be personal data, and stays out of logs. */
+  private static String largest(Layout layout, Tuple row) {
+    int column = 0;
+    int most = 0;
+    for (int i = 0; i < row.width(); i++) {
+      if (row.has(i) && row.end(i) - row.start(i) > most) {
+        column = i;
+        most = row.end(i) - row.start(i);
+      }
+    }
+    return "octet_length(%s::text) = %d"
+        .formatted(Sql.display(layout.columns().get(column).name()), most);
   }
 }

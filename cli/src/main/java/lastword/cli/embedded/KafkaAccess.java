@@ -29,22 +29,14 @@ public record KafkaAccess(String servers, Map<String, String> security, String i
     try {
       Map<String, String> security = commandConfig == null ? Map.of() : read(commandConfig);
       Map<String, String> settings = new KafkaAccess(servers, security, "", 0).settings();
-      settings.put("request.timeout.ms", "8000");
-      settings.put("default.api.timeout.ms", "8000");
-      try (Cluster cluster = new Cluster(settings)) {
+      try (Cluster cluster = new Cluster(KafkaFailures.impatient(settings))) {
         DescribeClusterResult answer = cluster.admin().describeCluster();
         int brokers = Cluster.await(answer.nodes()).size();
         return new KafkaAccess(
             servers, security, Cluster.await(answer.clusterId()), Math.min(3, brokers));
       }
     } catch (KafkaException e) {
-      String why = KafkaFailures.explain(servers, e);
-      // Kafka quotes the word at which it gave up, which may be part of a password.
-      throw new Refusal(
-          why.contains("JAAS config")
-              ? "sasl.jaas.config is missing or unreadable in --command-config. Write it as: <login"
-                  + " module> required username=\"...\" password=\"...\";"
-              : why);
+      throw new Refusal(KafkaFailures.explain(servers, e));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
@@ -22,8 +23,10 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -40,7 +43,24 @@ public final class Cluster implements AutoCloseable {
   /** {@code settings} are those that every kind of client shares: addresses and security. */
   public Cluster(Map<String, ?> settings) {
     this.settings = new HashMap<>(settings);
-    this.admin = Admin.create(this.settings);
+    this.admin = connect(this.settings);
+  }
+
+  private static Admin connect(Map<String, Object> settings) {
+    try {
+      return Admin.create(settings);
+    } catch (KafkaException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        // Kafka quotes the word at which it gave up, which may be part of a password.
+        if (String.valueOf(cause.getMessage()).matches("(?s).*(JAAS config|No LoginModule).*")) {
+          throw new ConfigException(
+              "sasl.jaas.config is missing or unreadable, or its login module is not installed."
+                  + " Write it as MODULE required username=\"...\" password=\"...\"; with the"
+                  + " semicolon.");
+        }
+      }
+      throw e;
+    }
   }
 
   public Admin admin() {
@@ -55,7 +75,7 @@ public final class Cluster implements AutoCloseable {
         .topicNameValues()
         .forEach(
             (name, future) ->
-                ifPresent(future)
+                ifPresent(future, "Describe", name)
                     .ifPresent(
                         topic ->
                             found.put(
@@ -74,7 +94,8 @@ public final class Cluster implements AutoCloseable {
         .values()
         .forEach(
             (resource, future) ->
-                ifPresent(future).ifPresent(config -> found.put(resource.name(), values(config))));
+                ifPresent(future, "DescribeConfigs", resource.name())
+                    .ifPresent(config -> found.put(resource.name(), values(config))));
     return found;
   }
 
@@ -86,9 +107,10 @@ public final class Cluster implements AutoCloseable {
 
   /** Creates those that are missing, and returns once the cluster describes them all. */
   public Map<String, TopicInfo> create(Collection<NewTopic> topics) {
-    for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
+    for (Map.Entry<String, KafkaFuture<Void>> created :
+        admin.createTopics(topics).values().entrySet()) {
       try {
-        await(created);
+        await(created.getValue(), "Create", created.getKey());
       } catch (TopicExistsException madeMeanwhile) {
         // Whoever made it, the caller checks what it is.
       }
@@ -110,7 +132,10 @@ public final class Cluster implements AutoCloseable {
     configs.forEach(
         (name, value) ->
             changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
-    await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes)).all());
+    await(
+        admin.incrementalAlterConfigs(Map.of(resource(topic), changes)).all(),
+        "AlterConfigs",
+        topic);
   }
 
   public Map<TopicPartition, Long> startOffsets(Collection<TopicPartition> partitions) {
@@ -150,6 +175,8 @@ public final class Cluster implements AutoCloseable {
     Map<String, Object> config = new HashMap<>(settings);
     config.put("acks", "all");
     config.putIfAbsent("linger.ms", "0");
+    // A new partition that refuses a first batch and takes the second never takes the first.
+    config.put("max.in.flight.requests.per.connection", "1");
     return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
@@ -164,9 +191,19 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  private static <T> Optional<T> ifPresent(Future<T> future) {
+  /** Kafka's own refusal names neither the operation nor, mostly, the topic. */
+  private static <T> T await(Future<T> future, String operation, String topic) {
     try {
-      return Optional.of(await(future));
+      return await(future);
+    } catch (TopicAuthorizationException e) {
+      throw new TopicAuthorizationException(
+          "the login lacks %s on topic %s.".formatted(operation, topic), Set.of(topic));
+    }
+  }
+
+  private static <T> Optional<T> ifPresent(Future<T> future, String operation, String topic) {
+    try {
+      return Optional.of(await(future, operation, topic));
     } catch (UnknownTopicOrPartitionException absent) {
       return Optional.empty();
     }

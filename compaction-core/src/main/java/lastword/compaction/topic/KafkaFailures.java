@@ -7,6 +7,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Decides whether an error of Kafka will pass, and puts it into words. */
@@ -20,15 +21,24 @@ public final class KafkaFailures {
 
   /** Asks the cluster one question, and says what is wrong if no answer comes within seconds. */
   public static Optional<String> probe(Map<String, ?> settings) {
-    Map<String, Object> brief = new HashMap<>(settings);
-    brief.put("request.timeout.ms", "8000");
-    brief.put("default.api.timeout.ms", "8000");
-    try (Cluster cluster = new Cluster(brief)) {
+    try (Cluster cluster = new Cluster(impatient(settings))) {
       Cluster.await(cluster.admin().describeCluster().clusterId());
       return Optional.empty();
     } catch (KafkaException e) {
       return Optional.of(explain(String.valueOf(settings.get("bootstrap.servers")), e));
     }
+  }
+
+  /**
+   * Settings for a first question, which give up within seconds unless the user has set a limit.
+   */
+  public static Map<String, Object> impatient(Map<String, ?> settings) {
+    Map<String, Object> brief = new HashMap<>(settings);
+    if (!brief.containsKey("default.api.timeout.ms")) {
+      brief.put("request.timeout.ms", "8000");
+      brief.put("default.api.timeout.ms", "8000");
+    }
+    return brief;
   }
 
   /** One line with the cause and, where it is known, the fix. */
@@ -43,6 +53,10 @@ public final class KafkaFailures {
     if (cause instanceof TimeoutException) {
       return "Kafka at %s does not answer. Check that it is running, and its address and security settings."
           .formatted(servers);
+    }
+    if (cause instanceof SslAuthenticationException) {
+      return "No trusted TLS connection to Kafka at %s: %s. Check the host name and the ssl.* settings."
+          .formatted(servers, cause.getCause() == null ? said : firstLine(cause.getCause()));
     }
     if (cause instanceof AuthenticationException) {
       return "Kafka at %s refused the login: %s. Check the security settings."

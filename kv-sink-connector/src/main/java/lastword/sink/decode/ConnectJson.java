@@ -88,8 +88,10 @@ final class ConnectJson {
         | DateTimeException
         | NumberFormatException
         | DataException e) {
+      // Only its kind, since its message may quote the value.
       throw new BadRecord(
-          "a field does not hold what its schema's name stands for (" + e.getMessage() + ")");
+          "a field does not hold what its schema's name stands for (%s)"
+              .formatted(e.getClass().getSimpleName()));
     }
   }
 

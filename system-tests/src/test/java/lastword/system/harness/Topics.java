@@ -31,7 +31,11 @@ public final class Topics implements AutoCloseable {
     this.bootstrapServers = bootstrapServers;
     Map<String, Object> config = Map.of("bootstrap.servers", bootstrapServers);
     admin = Admin.create(config);
-    producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    // A new partition can refuse a producer's first batch and take its second. It then never takes
+    // the first, so only one is sent at a time.
+    Map<String, Object> inOrder =
+        Map.of("bootstrap.servers", bootstrapServers, "max.in.flight.requests.per.connection", 1);
+    producer = new KafkaProducer<>(inOrder, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
   public Admin admin() {

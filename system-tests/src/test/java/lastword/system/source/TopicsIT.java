@@ -161,8 +161,8 @@ class TopicsIT {
 
     String setting = "producer.override.max.request.size";
     assertThat(source.awaitStop())
-        .contains("public.t", "{\"id\":42}", setting)
-        .doesNotContain("xxx");
+        .contains("public.t", "::text) = 1500000", setting)
+        .doesNotContain("xxx", "{\"id\":42}");
     source.connector().reconfigure(Map.of(setting, "2000000"));
     source.awaitEqual("t");
     assertThat(source.resyncs("t")).isZero();
