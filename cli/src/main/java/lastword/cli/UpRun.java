@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.function.Supplier;
 import lastword.cli.database.Slot;
 import lastword.cli.database.Source;
+import lastword.cli.embedded.AddressFile;
 import lastword.cli.embedded.DataFolder;
 import lastword.cli.embedded.Given;
 import lastword.cli.embedded.Parts;
@@ -55,6 +56,8 @@ final class UpRun {
       }
       Parts parts = stack.start();
       terminal.field("Data", folder.path().toString());
+      terminal.field(
+          "Shell", ". " + Terminal.quote(AddressFile.write(folder, given, parts).toString()));
       mirror = new Mirror(parts, terminal);
       mirror.deploy();
       watch(mirror, stack, parts);

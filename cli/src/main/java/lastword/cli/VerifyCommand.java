@@ -69,7 +69,7 @@ final class VerifyCommand extends KafkaCommand {
         Session source = new Session(Login.of(from));
         Session target = to == null ? null : new Session(Login.of(to))) {
       Verifier verifier = new Verifier(cluster, catalog, source, target, wait, terminal);
-      for (Subject subject : Subject.find(source, tables, catalog, terminal, skipped)) {
+      for (Subject subject : Subject.find(source, tables, cluster, catalog, terminal, skipped)) {
         for (Verdict verdict : verifier.verify(subject)) {
           verdicts.add(verdict);
           if (!json) {

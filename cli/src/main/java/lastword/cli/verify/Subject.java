@@ -12,6 +12,7 @@ import lastword.cli.terminal.Terminal;
 import lastword.compaction.catalog.Catalog;
 import lastword.compaction.catalog.CatalogEntry;
 import lastword.compaction.catalog.SourceReport;
+import lastword.compaction.topic.Cluster;
 import lastword.postgres.Refusal;
 import lastword.postgres.TableName;
 import lastword.postgres.json.KeyCodec;
@@ -43,7 +44,12 @@ public record Subject(
    * skipped} why others are left out.
    */
   public static List<Subject> find(
-      Session from, String tables, Catalog catalog, Terminal terminal, List<String> skipped) {
+      Session from,
+      String tables,
+      Cluster cluster,
+      Catalog catalog,
+      Terminal terminal,
+      List<String> skipped) {
     TableSelection selection = TableSelection.parse(tables, "");
     return from.shapes(
         handle -> {
@@ -74,7 +80,8 @@ public record Subject(
             } else if (entries.isEmpty()) {
               skipped.add(unknown + " It is not compared.");
             }
-            entries.forEach(entry -> subjects.add(of(handle, table, entry, catalog)));
+            withoutRetired(entries, cluster)
+                .forEach(entry -> subjects.add(of(handle, table, entry, catalog)));
           }
           skipped.forEach(terminal::warn);
           if (subjects.isEmpty()) {
@@ -83,6 +90,18 @@ public record Subject(
           }
           return subjects;
         });
+  }
+
+  /** The catalog outlasts a source. A deleted topic counts only for a table that has no other. */
+  private static List<CatalogEntry> withoutRetired(List<CatalogEntry> entries, Cluster cluster) {
+    if (entries.size() < 2) {
+      return entries;
+    }
+    Set<String> present =
+        cluster.describe(entries.stream().map(CatalogEntry::topic).toList()).keySet();
+    return present.isEmpty()
+        ? entries
+        : entries.stream().filter(e -> present.contains(e.topic())).toList();
   }
 
   private static List<CatalogEntry> entries(

@@ -13,3 +13,15 @@ select n, (array['Ada', 'Grace', 'Edsger', 'Barbara'])[1 + n % 4], n * 37 % 1000
 from generate_series(1, 10000) n;
 
 analyze orders;
+
+-- Outside public, so that it is left for the README's own connectors.
+create schema store;
+
+create table store.products (
+  id       bigint primary key,
+  name     text not null,
+  price    numeric(8,2) not null,
+  in_stock boolean not null default true
+);
+
+insert into store.products values (1, 'Kettle', 24.90), (2, 'Teapot', 18.00), (3, 'Cup', 4.50);
