@@ -27,6 +27,7 @@
     <module>fuzz-tests</module>
     <module>local-stack</module>
     <module>cli</module>
+    <module>docker</module>
     <module>system-tests</module>
   </modules>
 
@@ -108,6 +109,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
       </dependency>
       <dependency>
         <groupId>org.testcontainers</groupId>
@@ -197,6 +203,37 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <skip>${quick}</skip>
+            <!-- Public only so that the modules can share them. -->
+            <excludePackageNames>lastword.compaction.*</excludePackageNames>
+          </configuration>
+          <executions>
+            <execution>
+              <!-- Later than package, which builds the command and should be quick. -->
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>

@@ -23,8 +23,15 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>src/main/examples</directory>
+      <directory>../examples</directory>
       <outputDirectory>examples</outputDirectory>
+      <includes>
+        <include>*.yaml</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../docker/monitoring</directory>
+      <outputDirectory>monitoring</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>../local-stack/target/servers</directory>

@@ -33,7 +33,6 @@
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -59,7 +59,7 @@
     </dependency>
     <dependency>
       <groupId>lastword</groupId>
-      <artifactId>cli</artifactId>
+      <artifactId>docker</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
@@ -85,6 +85,11 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -136,6 +141,7 @@
                 <include>org.apache.kafka:kafka-clients:*:jar:test</include>
                 <include>org.apache.kafka:connect-api:*:jar:test</include>
                 <include>org.postgresql:postgresql:*:jar:test</include>
+                <include>org.yaml:snakeyaml:*:jar:test</include>
                 <include>org.awaitility:awaitility:*:jar:test</include>
                 <include>org.testcontainers:testcontainers-postgresql:*:jar:test</include>
                 <include>org.slf4j:slf4j-nop:*:jar:test</include>

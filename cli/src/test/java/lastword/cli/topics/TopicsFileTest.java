@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TopicsFileTest {
-  private static final Path EXAMPLE = Path.of("src/main/examples/topics.yaml");
+  private static final Path EXAMPLE = Path.of("../examples/topics.yaml");
   @TempDir Path folder;
 
   private List<Wanted> read(String text) throws IOException {

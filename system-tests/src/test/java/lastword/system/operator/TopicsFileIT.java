@@ -24,7 +24,7 @@ class TopicsFileIT {
   void applyMakesThePlanTrueAndARefusalChangesNothing() throws IOException {
     String name = rig.name("events");
     String example =
-        Files.readString(Build.CHECKOUT.resolve("cli/src/main/examples/topics.yaml"))
+        Files.readString(Build.CHECKOUT.resolve("examples/topics.yaml"))
             .replace("events", name)
             .replaceAll("partitions: \\d+", "partitions: 2");
     assertThat(operator.run(1, "topics", "apply", file(example)))
