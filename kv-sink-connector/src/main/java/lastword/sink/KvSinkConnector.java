@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lastword.compaction.stored.FormatException;
 import lastword.postgres.Failures;
 import lastword.postgres.Refusal;
 import lastword.sink.config.Settings;
@@ -16,6 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkConnector;
 
 /** Applies the last value of each key to a Postgres table. See docs/sink.md. */
@@ -64,8 +66,11 @@ public final class KvSinkConnector extends SinkConnector {
     try {
       OffsetRequests.apply(config, offsets);
     } catch (SQLException e) {
-      throw new Refusal(
+      // The REST API passes on the message of a ConnectException only.
+      throw new ConnectException(
           "The sink's offsets are in its database. " + Failures.explain(config.endpoint, e));
+    } catch (Refusal | FormatException e) {
+      throw new ConnectException(e.getMessage());
     }
     return true;
   }

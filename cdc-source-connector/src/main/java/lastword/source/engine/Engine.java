@@ -108,7 +108,7 @@ public final class Engine implements AutoCloseable {
         session.run(stored::latest, () -> stopping);
       } catch (SQLException | ExecutionException | RuntimeException e) {
         setbacks.note(e);
-        if (stopping || !Stops.passes(e)) {
+        if (stopping || !(Stops.passes(e) || setbacks.waitsForTable(e, System.nanoTime()))) {
           throw e;
         }
         metrics.disconnected();

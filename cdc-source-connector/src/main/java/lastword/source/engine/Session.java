@@ -61,19 +61,27 @@ final class Session implements AutoCloseable {
     Requirements.check(database, config.endpoint);
     Connection replication = own(Requirements.replicationConnection(config.endpoint));
     Surveys surveys = new Surveys(shared, tables, database, own(new Workers(shared.bell())));
-    long from = prepare(database, new History(replication), surveys);
+    History history = new History(replication);
+    long from = prepare(database, history, surveys);
     Connection watched = own(config.endpoint.connect(Map.of("socketTimeout", "30")));
     // A fast shutdown ends the watched connection, and then waits for the stream to go. A server
     // that has vanished ends nothing, so the stream's end must free a query that waits for it.
     ChangeStream.Watch watch =
         new ChangeStream.Watch(() -> Requirements.notAStandby(watched), database::close);
-    ChangeStream stream =
-        own(
-            new ChangeStream(
-                replication, config.slot, config.publication, from, watch, shared.bell()));
+    ChangeStream stream;
+    try {
+      stream =
+          own(
+              new ChangeStream(
+                  replication, config.slot, config.publication, from, watch, shared.bell()));
+    } catch (SQLException e) {
+      requireSlot(database, from);
+      throw e;
+    }
+    requireSlot(database, from);
     LOG.info("Streaming {} from slot {} at {}", config.endpoint, config.slot, Lsn.format(from));
     replay.connected(from);
-    setbacks.clear();
+    setbacks.clear(history.end(history.timeline()));
     shared.metrics().connected();
 
     Router router = new Router(tables, config, surveys);
@@ -115,6 +123,16 @@ final class Session implements AutoCloseable {
       Identity.spendAcceptances(shared);
     }
     return from;
+  }
+
+  /** Until the stream holds the slot, anyone can drop, move or invalidate it. */
+  private void requireSlot(Database database, long from) throws SQLException {
+    if (database
+        .call(handle -> Slot.find(handle, config.slot))
+        .filter(slot -> !slot.lost() && slot.confirmed() <= from)
+        .isEmpty()) {
+      throw new SQLException("slot " + config.slot + " changed before it could be read", "40000");
+    }
   }
 
   /** On another thread, so that stopping the task can cancel the wait for open transactions. */

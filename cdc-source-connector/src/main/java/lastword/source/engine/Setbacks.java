@@ -1,11 +1,20 @@
 package lastword.source.engine;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import lastword.postgres.Refusal;
+import lastword.source.config.BadSetting;
+import lastword.source.config.Settings;
 import lastword.source.server.Slot;
+import org.jspecify.annotations.Nullable;
 
-/** What failed connections have shown, for the next one to act on. */
+/** What earlier connections have shown, for the next one to act on. */
 final class Setbacks {
+  private static final Duration TABLE_PATIENCE = Duration.ofMinutes(1);
+  private static final long UNKNOWN = Long.MAX_VALUE;
+
+  private long sentByOthers = UNKNOWN;
+  private @Nullable Long unfitSince;
   private boolean undecodable;
   private boolean diverged;
   private int slotReader;
@@ -16,11 +25,31 @@ final class Setbacks {
     diverged |= failure instanceof Replay.Diverged;
   }
 
-  /** A connection has got as far as streaming. */
-  void clear() {
+  /** A connection has got as far as streaming, from a log that ended at {@code logEnd}. */
+  void clear(long logEnd) {
+    sentByOthers = Math.min(sentByOthers, logEnd);
+    unfitSince = null;
     undecodable = false;
     diverged = false;
     slotReader = 0;
+  }
+
+  /**
+   * Whether to wait for a table that has become unfit under a running task. A migration or a
+   * restore makes a table first, and gives it its key and its grants in later transactions.
+   */
+  boolean waitsForTable(Throwable failure, long nanoTime) {
+    boolean streamed = sentByOthers != UNKNOWN;
+    if (!(streamed && failure instanceof BadSetting bad && bad.setting().equals(Settings.TABLES))) {
+      return false;
+    }
+    unfitSince = unfitSince == null ? nanoTime : unfitSince;
+    return nanoTime - unfitSince < TABLE_PATIENCE.toNanos();
+  }
+
+  /** No earlier task has sent a commit that lies beyond this position. */
+  long sentByOthers() {
+    return sentByOthers;
   }
 
   /** Whether the slot has changes from a time when there was no publication. */

@@ -36,12 +36,12 @@ record Start(Origin origin, @Nullable Long from, boolean resumes, @Nullable Stri
     } else if (!published || setbacks.undecodable()) {
       gap = "publication " + config.publication + " was missing";
     } else {
-      return in(slot, shared, history);
+      return in(slot, shared, history, setbacks);
     }
     return new Start(history.origin(0, config.publication), null, false, gap);
   }
 
-  private static Start in(Slot slot, Shared shared, History history) {
+  private static Start in(Slot slot, Shared shared, History history, Setbacks setbacks) {
     SourceConfig config = shared.config();
     Checkpoints checkpoints = shared.checkpoints();
     Origin known = checkpoints.origin();
@@ -53,12 +53,18 @@ record Start(Origin origin, @Nullable Long from, boolean resumes, @Nullable Stri
           false,
           "replication slot " + config.slot + " was made again or moved past the stored position");
     }
+    // The stored offset lags behind the topic, so that it fits the new timeline proves nothing.
+    String gap =
+        known.timeline() != history.timeline()
+                && setbacks.sentByOthers() > history.end(known.timeline())
+            ? "the database failed over, and may have lost commits that an earlier task sent"
+            : null;
     if (!known.publication().equals(config.publication)) {
       // It would send other transactions. Each table's fingerprint calls for the resync.
       return new Start(
-          history.origin(checkpoints.lsn(), config.publication), checkpoints.lsn(), false, null);
+          history.origin(checkpoints.lsn(), config.publication), checkpoints.lsn(), false, gap);
     }
     long from = Math.max(checkpoints.landmark().lsn(), Math.max(slot.confirmed(), known.since()));
-    return new Start(history.origin(known.since(), config.publication), from, true, null);
+    return new Start(history.origin(known.since(), config.publication), from, true, gap);
   }
 }

@@ -73,11 +73,20 @@ public final class History {
                     .filter(remade -> read.databaseOid() != 0 && read.databaseOid() != databaseOid))
         .or(
             () ->
-                lsn <= ends.getOrDefault(read.timeline(), -1L)
+                lsn <= end(read.timeline())
                     ? Optional.empty()
                     : Optional.of(
                         "has no position %s on timeline %d, up to which it was read: it was restored, or failed over and lost commits"
                             .formatted(Lsn.format(lsn), read.timeline())));
+  }
+
+  public long timeline() {
+    return timeline;
+  }
+
+  /** Where a timeline ends, or has got to; -1 for one that this database has not been on. */
+  public long end(long ofTimeline) {
+    return ends.getOrDefault(ofTimeline, -1L);
   }
 
   public Optional<String> stranger(String knownSystem, String knownDatabase) {

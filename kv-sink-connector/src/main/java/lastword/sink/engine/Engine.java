@@ -80,21 +80,30 @@ public final class Engine implements AutoCloseable {
   private void run() {
     try (Watch watch = parts.watch();
         Link link = parts.link()) {
-      long backoff = 0;
-      while (!stopping) {
-        try {
-          step();
-          backoff = 0;
-        } catch (SQLException | RuntimeException e) {
-          surveyAt = System.nanoTime();
-          backoff = Math.min(2 * backoff + 10, MAX_BACKOFF_MILLIS);
-          recover(e);
-          Thread.sleep(e instanceof Outdated ? Math.min(backoff, 200) : backoff);
-        }
+      try {
+        keepStepping();
+      } finally {
+        // Kafka's clients and the pool log errors if they are closed on an interrupted thread.
+        Thread.interrupted();
       }
     } catch (Throwable e) {
       if (!stopping) {
         failure = e instanceof RuntimeException cause ? cause : new ConnectException(e);
+      }
+    }
+  }
+
+  private void keepStepping() throws SQLException, InterruptedException {
+    long backoff = 0;
+    while (!stopping) {
+      try {
+        step();
+        backoff = 0;
+      } catch (SQLException | RuntimeException e) {
+        surveyAt = System.nanoTime();
+        backoff = Math.min(2 * backoff + 10, MAX_BACKOFF_MILLIS);
+        recover(e);
+        Thread.sleep(e instanceof Outdated ? Math.min(backoff, 200) : backoff);
       }
     }
   }

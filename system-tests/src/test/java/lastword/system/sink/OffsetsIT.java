@@ -2,6 +2,7 @@ package lastword.system.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -117,6 +118,19 @@ class OffsetsIT {
     sink.connector.resetOffsets();
     sink.connector.resume();
     sink.awaitRows("t", "(1,a)", "(2,b)");
+  }
+
+  @Test
+  void theOffsetsApiSaysWhyItCannotReachTheStoredOffsets() {
+    Sink sink = new Sink(rig, Sink.T).send("t", "1", "{'v':'a'}").start().awaitApplied();
+    sink.connector.stop();
+    sink.db
+        .cluster()
+        .database("postgres")
+        .execute("alter database %s allow_connections false".formatted(sink.db.name()));
+    assertThatThrownBy(sink.connector::resetOffsets)
+        .hasMessageContaining("offsets are in its database")
+        .hasMessageContaining("not currently accepting connections");
   }
 
   @Test

@@ -114,6 +114,21 @@ class DdlIT {
   }
 
   @Test
+  void aTableThatIsMadeAgainMayGetItsKeyALittleLater() {
+    Database db = rig.database();
+    Workload.tables(db, 3, "t");
+    Source source = new Source(rig, db, "t").start().awaitLoaded("t");
+    db.execute("drop table t; create table t (id int, v text); insert into t values (2, 'new')");
+    rig.await(
+        () ->
+            assertThat(rig.worker().log())
+                .content()
+                .containsPattern(source.name() + ".*public.t has no primary key.*Trying again"));
+    db.execute("alter table t add primary key (id)");
+    source.awaitEqual("t");
+  }
+
+  @Test
   void aNewColumnWithNoDefaultSendsNothing() {
     Database db = rig.database();
     Workload.tables(db, 3, "t");

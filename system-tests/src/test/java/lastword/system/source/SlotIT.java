@@ -11,10 +11,37 @@ import lastword.system.harness.Database;
 import lastword.system.harness.Rig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can happen to the slot, and to the server under it. */
 class SlotIT {
   @RegisterExtension final Rig rig = new Rig();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "pg_drop_replication_slot('$')",
+        "pg_replication_slot_advance('$', pg_current_wal_lsn())"
+      })
+  void aSlotThatChangesWhileTheSourceConnectsIsMadeUpFor(String change) {
+    Database db = rig.database();
+    Workload.tables(db, 3, "t");
+    Source source = new Source(rig, db, "public.*").start().awaitLoaded("t");
+    source.awaitStored();
+    source.stop();
+    Workload.tables(db, 1, "added");
+    // The source publishes the new table after its look at the slot, and before it streams.
+    db.execute(
+        "delete from t where id = 2",
+        "create function upset() returns event_trigger language plpgsql as 'begin perform %s; end'"
+            .formatted(change.replace("$", source.name()).replace("'", "''")),
+        "create event trigger upset on ddl_command_start when tag in ('ALTER PUBLICATION') execute"
+            + " function upset()");
+    source.connector().resume();
+    source.awaitEqual("t", "added");
+    assertThat(source.resyncs("t")).isOne();
+  }
 
   @Test
   void changesThatTheSlotNoLongerHasAreMadeUpFor() {
