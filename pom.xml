@@ -340,7 +340,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

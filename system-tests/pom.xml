@@ -124,10 +124,35 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the benchmarks: the cache's peer, and the harness for the partitioners. -->
+    <dependency>
+      <groupId>io.kcache</groupId>
+      <artifactId>kcache</artifactId>
+      <version>5.2.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>1.37</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <configuration>
@@ -146,6 +171,8 @@
                 <include>org.testcontainers:testcontainers-postgresql:*:jar:test</include>
                 <include>org.slf4j:slf4j-nop:*:jar:test</include>
                 <include>io.apicurio:apicurio-registry-utils-converter:*:jar:test</include>
+                <include>io.kcache:kcache:*:jar:test</include>
+                <include>org.openjdk.jmh:jmh-core:*:jar:test</include>
               </includes>
             </bannedDependencies>
           </rules>

@@ -1,7 +1,6 @@
 package lastword.partitioner;
 
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Counts {
   private static final int LANES = 16;
 
-  private final AtomicReferenceArray<@Nullable Lane> lanes = new AtomicReferenceArray<>(LANES);
+  private final @Nullable Lane[] lanes = new Lane[LANES];
   private final AtomicLongArray shared;
 
   /** From before the topic grew. A thread with older metadata may still add to it. */
@@ -27,27 +26,42 @@ final class Counts {
   }
 
   void add(int partition) {
-    long thread = Thread.currentThread().getId();
-    int index = (int) thread & (LANES - 1);
-    Lane lane = lanes.get(index);
-    if (lane != null && lane.owner == thread) {
-      lane.counts.setOpaque(partition, lane.counts.getPlain(partition) + 1);
-      return;
-    }
+    long[] lane = lane();
     if (lane == null) {
-      lanes.compareAndSet(index, null, new Lane(thread, shared.length()));
+      shared.incrementAndGet(partition);
+    } else {
+      lane[partition]++;
     }
-    shared.incrementAndGet(partition);
   }
 
-  long of(int partition) {
+  /** This thread's own counts, unless another has taken their place. */
+  long @Nullable [] lane() {
+    long thread = Thread.currentThread().getId();
+    int index = (int) thread & (LANES - 1);
+    Lane lane = lanes[index];
+    if (lane == null) {
+      lane = claim(index, thread);
+    }
+    return lane.owner == thread ? lane.counts : null;
+  }
+
+  private synchronized Lane claim(int index, long thread) {
+    Lane lane = lanes[index];
+    if (lane == null) {
+      lane = new Lane(thread, shared.length());
+      lanes[index] = lane;
+    }
+    return lane;
+  }
+
+  /** It may lack the last few records of a thread that is sending. */
+  synchronized long of(int partition) {
     if (partition >= shared.length()) {
       return 0;
     }
     long sum = shared.get(partition) + (earlier == null ? 0 : earlier.of(partition));
-    for (int i = 0; i < LANES; i++) {
-      Lane lane = lanes.get(i);
-      sum += lane == null ? 0 : lane.counts.get(partition);
+    for (Lane lane : lanes) {
+      sum += lane == null ? 0 : lane.counts[partition];
     }
     return sum;
   }
@@ -58,11 +72,11 @@ final class Counts {
 
   private static final class Lane {
     final long owner;
-    final AtomicLongArray counts;
+    final long[] counts;
 
     Lane(long owner, int partitions) {
       this.owner = owner;
-      this.counts = new AtomicLongArray(partitions);
+      this.counts = new long[partitions];
     }
   }
 }

@@ -6,14 +6,12 @@ import java.nio.ByteOrder;
 import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.zip.CRC32;
 
 /** Hashes of a key. None allocates, after a thread's first call. */
 final class Hashes {
   private static final VarHandle LITTLE_ENDIAN =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final ThreadLocal<Sha256> SHA256 = ThreadLocal.withInitial(Sha256::new);
-  private static final ThreadLocal<CRC32> CRC = ThreadLocal.withInitial(CRC32::new);
   private static final int MURMUR_SEED = 0x9747b28c;
   private static final int MURMUR_FACTOR = 0x5bd1e995;
 
@@ -54,13 +52,6 @@ final class Hashes {
       hash = (hash ^ (b & 0xff)) * 0x100000001b3L;
     }
     return hash;
-  }
-
-  static int crc32(byte[] key) {
-    CRC32 crc = CRC.get();
-    crc.reset();
-    crc.update(key, 0, key.length);
-    return (int) crc.getValue();
   }
 
   static int sha256(byte[] key) {

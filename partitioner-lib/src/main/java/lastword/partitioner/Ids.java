@@ -5,24 +5,27 @@ import java.math.BigInteger;
 
 /** The exact floor modulus of an id of any size. Keys can be personal, so no error quotes one. */
 final class Ids {
-  private static final long ROOM_FOR_A_DIGIT = Long.MAX_VALUE / 10 - 1;
-
   private Ids() {}
 
   /** Returns -1 unless this part of the {@link Text} is a decimal integer. */
   static int decimal(Object text, int from, int to, int partitions) {
     boolean negative = Text.at(text, from) == '-';
     int first = negative ? from + 1 : from;
+    // A long holds the first 18 digits of any id, and most ids have no more.
+    int cut = Math.min(to, first + 18);
     long rest = 0;
-    for (int i = first; i < to; i++) {
-      int unit = Text.at(text, i);
-      if (!Text.isDigit(unit)) {
+    for (int i = first; i < cut; i++) {
+      int digit = Text.within(text, i) - '0';
+      if (digit < 0 || digit > 9) {
         return -1;
       }
-      if (rest > ROOM_FOR_A_DIGIT) {
-        rest %= partitions;
+      rest = rest * 10 + digit;
+    }
+    for (int i = cut; i < to; i++) {
+      if (!Text.isDigit(Text.within(text, i))) {
+        return -1;
       }
-      rest = rest * 10 + (unit - '0');
+      rest = rest % partitions * 10 + (Text.within(text, i) - '0');
     }
     return first < to ? Math.floorMod(negative ? -rest : rest, partitions) : -1;
   }

@@ -50,9 +50,9 @@ final class Json {
     return new IllegalArgumentException("The key starts as JSON, but is not valid JSON.");
   }
 
-  private static int endOfString(Object text, int quote) {
+  static int endOfString(Object text, int quote) {
     int index = quote + 1;
-    for (int unit = within(text, index); unit != '"'; unit = within(text, index)) {
+    for (int unit = inside(text, index); unit != '"'; unit = inside(text, index)) {
       index += unit == '\\' ? 2 : 1;
     }
     return index + 1;
@@ -62,7 +62,7 @@ final class Json {
     int index = start;
     int depth = 0;
     do {
-      int unit = within(text, index);
+      int unit = inside(text, index);
       if (unit == '{' || unit == '[') {
         depth++;
       } else if (unit == '}' || unit == ']') {
@@ -93,7 +93,7 @@ final class Json {
     return unit == ' ' || unit == '\n' || unit == '\r' || unit == '\t';
   }
 
-  private static int within(Object text, int index) {
+  private static int inside(Object text, int index) {
     int unit = at(text, index);
     if (unit == Text.END) {
       throw broken();

@@ -13,11 +13,28 @@ final class JsonIds {
 
   static int find(Object text, @Nullable String field, int partitions) {
     int length = Text.length(text);
+    int partition =
+        at(text, 0) == '{'
+            ? compact(text, length, field, partitions)
+            : Ids.decimal(text, 0, length, partitions);
+    return partition >= 0 ? partition : search(text, length, field, partitions);
+  }
+
+  /** Reads the usual object, such as {@code {"id":42}}, in one pass. Returns -1 for any other. */
+  private static int compact(Object text, int length, @Nullable String field, int partitions) {
+    if (at(text, 1) != '"' || at(text, length - 1) != '}') {
+      return -1;
+    }
+    int colon = Json.endOfString(text, 1);
+    return at(text, colon) == ':' && (field == null || Text.spells(text, 1, field))
+        ? Ids.decimal(text, colon + 1, length - 1, partitions)
+        : -1;
+  }
+
+  private static int search(Object text, int length, @Nullable String field, int partitions) {
     int start = Json.skipSpace(text, 0);
     if (at(text, start) != '{' && at(text, start) != '"') {
-      return found(
-          Ids.decimal(text, 0, length, partitions),
-          "The key is neither a decimal integer nor a JSON object.");
+      throw new IllegalArgumentException("The key is neither a decimal integer nor a JSON object.");
     }
     if (Json.skipSpace(text, Json.end(text, start)) != length) {
       throw Json.broken();
@@ -29,9 +46,11 @@ final class JsonIds {
       start = onlyValue(text, start, field);
     }
     int quotes = at(text, start) == '"' ? 1 : 0;
-    return found(
-        Ids.decimal(text, start + quotes, Json.end(text, start) - quotes, partitions),
-        "The id in the key's JSON is not a decimal integer.");
+    int partition = Ids.decimal(text, start + quotes, Json.end(text, start) - quotes, partitions);
+    if (partition < 0) {
+      throw new IllegalArgumentException("The id in the key's JSON is not a decimal integer.");
+    }
+    return partition;
   }
 
   /** The payload, if the object is what JsonConverter writes with schemas; else the object. */
@@ -65,12 +84,5 @@ final class JsonIds {
               + (field == null ? ", where one integer is needed." : " named " + field + "."));
     }
     return value;
-  }
-
-  private static int found(int partition, String otherwise) {
-    if (partition < 0) {
-      throw new IllegalArgumentException(otherwise);
-    }
-    return partition;
   }
 }

@@ -1,16 +1,12 @@
 package lastword.partitioner;
 
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.stream.Collectors;
-
 /** The rules that always put a key in the same partition, and so are safe for compacted topics. */
 public enum KeyRule implements Placement {
   /** Kafka's own default. */
   MURMUR2 {
     @Override
     int place(byte[] key, int partitions) {
-      return (Hashes.murmur2(key) & Integer.MAX_VALUE) % partitions;
+      return remainder(Hashes.murmur2(key) & Integer.MAX_VALUE, partitions);
     }
   },
 
@@ -26,7 +22,7 @@ public enum KeyRule implements Placement {
   SHA256 {
     @Override
     int place(byte[] key, int partitions) {
-      return Integer.remainderUnsigned(Hashes.sha256(key), partitions);
+      return remainder(Hashes.sha256(key), partitions);
     }
   },
 
@@ -34,7 +30,7 @@ public enum KeyRule implements Placement {
   CRC32 {
     @Override
     int place(byte[] key, int partitions) {
-      return Integer.remainderUnsigned(Hashes.crc32(key), partitions);
+      return remainder(Crc32.of(key), partitions);
     }
   },
 
@@ -42,7 +38,7 @@ public enum KeyRule implements Placement {
   FNV1A {
     @Override
     int place(byte[] key, int partitions) {
-      return Math.abs(Hashes.fnv1a(key) % partitions);
+      return remainder(Math.abs(Hashes.fnv1a(key)), partitions);
     }
   };
 
@@ -55,7 +51,7 @@ public enum KeyRule implements Placement {
 
   /** Returns the name that settings use, such as {@code murmur2}. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return Labels.of(this);
   }
 
   /**
@@ -64,13 +60,13 @@ public enum KeyRule implements Placement {
    * @throws IllegalArgumentException if there is none
    */
   public static KeyRule named(String label) {
-    for (KeyRule rule : values()) {
-      if (rule.label().equals(label)) {
-        return rule;
-      }
-    }
-    String known = Arrays.stream(values()).map(KeyRule::label).collect(Collectors.joining(", "));
-    throw new IllegalArgumentException("There is no rule " + label + ". Use one of " + known + ".");
+    return Labels.find(values(), label, "rule");
+  }
+
+  /** Takes the hash as unsigned. A power of two needs no division. */
+  static int remainder(int hash, int partitions) {
+    int mask = partitions - 1;
+    return (partitions & mask) == 0 ? hash & mask : Integer.remainderUnsigned(hash, partitions);
   }
 
   static int checked(int partitions) {

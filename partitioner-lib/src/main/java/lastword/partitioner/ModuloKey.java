@@ -1,9 +1,6 @@
 package lastword.partitioner;
 
-import java.util.Arrays;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +38,7 @@ public enum ModuloKey implements Placement {
 
   /** Returns the name that settings use, such as {@code int64be}. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return Labels.of(this);
   }
 
   /**
@@ -50,17 +47,7 @@ public enum ModuloKey implements Placement {
    * @throws IllegalArgumentException if there is none
    */
   public static ModuloKey named(String label) {
-    return Arrays.stream(values())
-        .filter(value -> value.label().equals(label))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "There is no modulo key " + label + ". Use one of " + labels() + "."));
-  }
-
-  static String labels() {
-    return Arrays.stream(values()).map(ModuloKey::label).collect(Collectors.joining(", "));
+    return Labels.find(values(), label, "modulo key");
   }
 
   /** A number or text is read before its bytes, which a serializer may have encoded in any way. */

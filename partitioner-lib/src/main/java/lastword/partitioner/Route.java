@@ -1,12 +1,13 @@
 package lastword.partitioner;
 
+import java.util.Objects;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** One topic's rule and state in one producer. Topics share nothing. */
 final class Route {
-  private final String topic;
+  final String topic;
   private final Settings settings;
   private final @Nullable String rack;
   private final Turns turns;
@@ -40,14 +41,19 @@ final class Route {
 
   int choose(@Nullable Object key, byte @Nullable [] keyBytes, Layout now) {
     if (keyBytes != null && rule != null) {
-      return rule == KeyRule.MODULO
-          ? modulo(key, keyBytes, now.partitions)
-          : rule.place(keyBytes, now.partitions);
+      return byRule(key, keyBytes, now.partitions);
     }
     if (keyBytes != null && pins != null) {
       return pins.partition(keyBytes, now);
     }
     return turns.take(now.preferred);
+  }
+
+  /** For a key that {@link #isFixed}. */
+  int byRule(@Nullable Object key, byte[] keyBytes, int partitions) {
+    return rule == KeyRule.MODULO
+        ? modulo(key, keyBytes, partitions)
+        : Objects.requireNonNull(rule).place(keyBytes, partitions);
   }
 
   Layout layout(Cluster cluster) {
@@ -84,7 +90,7 @@ final class Route {
               Settings.MODULO_KEY,
               settings.moduloKey.label(),
               e.getMessage(),
-              ModuloKey.labels(),
+              String.join(", ", Labels.of(ModuloKey.values())),
               Settings.MODULO_FIELD));
     }
   }

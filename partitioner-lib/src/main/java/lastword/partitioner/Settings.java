@@ -43,13 +43,13 @@ final class Settings {
     for (Object name : config.keySet()) {
       refuseIfMisspelt(String.valueOf(name));
     }
-    boolean sticky = choice(config, ENABLE, "true", "false").equals("true");
+    boolean sticky = choice(config, ENABLE, List.of("true", "false")).equals("true");
     int minRecords = positive(config, MIN_RECORDS, 1000);
     stay = sticky ? minRecords : 1;
     rack = text(config, RACK);
-    pin = choice(config, KEYS, "hash", "pin").equals("pin") && sticky;
+    pin = choice(config, KEYS, List.of("hash", "pin")).equals("pin") && sticky;
     pinCacheSize = positive(config, PIN_CACHE_SIZE, 100_000);
-    moduloKey = ModuloKey.named(choice(config, MODULO_KEY, ModuloKey.labels().split(", ", -1)));
+    moduloKey = ModuloKey.named(choice(config, MODULO_KEY, Labels.of(ModuloKey.values())));
     moduloField = text(config, MODULO_FIELD);
     if (moduloField != null && moduloKey != ModuloKey.AUTO) {
       throw new ConfigException(
@@ -69,10 +69,10 @@ final class Settings {
   }
 
   /** The first choice is the default. */
-  private static String choice(Map<String, ?> config, String name, String... choices) {
+  private static String choice(Map<String, ?> config, String name, List<String> choices) {
     String given = text(config, name);
-    String chosen = given == null ? choices[0] : given.toLowerCase(Locale.ROOT);
-    if (!List.of(choices).contains(chosen)) {
+    String chosen = given == null ? choices.get(0) : given.toLowerCase(Locale.ROOT);
+    if (!choices.contains(chosen)) {
       throw new ConfigException(name, given, "Use one of " + String.join(", ", choices) + ".");
     }
     return chosen;

@@ -15,9 +15,11 @@ final class Text {
 
   /** The byte or char at an index, or END on either side of the text. */
   static int at(Object text, int index) {
-    if (index < 0 || index >= length(text)) {
-      return END;
-    }
+    return index < 0 || index >= length(text) ? END : within(text, index);
+  }
+
+  /** The same for an index that is known to lie in the text. */
+  static int within(Object text, int index) {
     return text instanceof byte[]
         ? ((byte[]) text)[index] & 0xff
         : ((CharSequence) text).charAt(index);

@@ -18,8 +18,7 @@ final class TopicRules {
   static final String ROUND_ROBIN = "round-robin";
 
   private static final List<String> RULES =
-      Stream.concat(
-              Stream.of(STICKY, ROUND_ROBIN), Arrays.stream(KeyRule.values()).map(KeyRule::label))
+      Stream.concat(Stream.of(STICKY, ROUND_ROBIN), Labels.of(KeyRule.values()).stream())
           .collect(toUnmodifiableList());
   private static final Pattern TOPICS = Pattern.compile("[a-zA-Z0-9._*-]+");
 
