@@ -1,6 +1,5 @@
 package lastword.compaction;
 
-import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,23 +10,19 @@ import javax.management.Attribute;
 import javax.management.AttributeList;
 import javax.management.AttributeNotFoundException;
 import javax.management.DynamicMBean;
-import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanInfo;
-import javax.management.ObjectName;
 import javax.management.ReflectionException;
+import lastword.compaction.jmx.Bean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A cache's JMX bean. It is dynamic, so that it needs no public interface. */
 final class CacheMetrics implements DynamicMBean {
-  private static final Logger LOG = LoggerFactory.getLogger(CacheMetrics.class);
   private static final AtomicInteger IDS = new AtomicInteger();
 
   private final Supplier<CacheStatus> status;
   private final Counts counts;
-  private @Nullable ObjectName name;
+  private @Nullable Bean bean;
 
   CacheMetrics(Supplier<CacheStatus> status, Counts counts) {
     this.status = status;
@@ -55,31 +50,16 @@ final class CacheMetrics implements DynamicMBean {
     return values;
   }
 
-  /** Metrics never stop the cache. */
   synchronized void register(String topic) {
-    try {
-      while (name == null) {
-        ObjectName wanted =
-            new ObjectName("lastword:type=cache,topic=" + topic + ",id=" + IDS.incrementAndGet());
-        if (!ManagementFactory.getPlatformMBeanServer().isRegistered(wanted)) {
-          name =
-              ManagementFactory.getPlatformMBeanServer()
-                  .registerMBean(this, wanted)
-                  .getObjectName();
-        }
-      }
-    } catch (JMException e) {
-      LOG.warn("Cannot register the metrics of the cache of {}", topic, e);
-    }
+    do {
+      bean = new Bean("lastword:type=cache,topic=" + topic + ",id=" + IDS.incrementAndGet());
+      // Another class loader counts from 1 too.
+    } while (!bean.registerIfFree(this));
   }
 
   synchronized void unregister() {
-    try {
-      if (name != null) {
-        ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
-      }
-    } catch (JMException e) {
-      LOG.warn("Cannot unregister {}", name, e);
+    if (bean != null) {
+      bean.unregister();
     }
   }
 

@@ -59,8 +59,7 @@ record CacheSettings(
     config.put("auto.offset.reset", "none");
     config.put("isolation.level", "read_committed");
     config.putIfAbsent("fetch.max.wait.ms", Long.toString(fetchWaitMs));
-    // A poll that leaves records behind also leaves their partition out of the next fetch.
-    config.putIfAbsent("max.poll.records", "50000");
+    config.putIfAbsent("max.poll.records", "10000");
     config.putIfAbsent("fetch.max.bytes", Integer.toString(4 << 20));
     config.putIfAbsent("receive.buffer.bytes", "-1");
     return config;

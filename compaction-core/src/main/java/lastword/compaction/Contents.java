@@ -41,13 +41,20 @@ final class Contents<K, V> {
   void change(Replica replica, Consumer<Rows.Changes> work) {
     lock.lock();
     try {
-      work.accept(replica == shown && !listeners.isEmpty() ? this::changed : Rows.Changes.IGNORED);
+      work.accept(changesOf(replica));
     } catch (Error e) {
       torn = true;
       throw e;
     } finally {
       lock.unlock();
     }
+  }
+
+  private Rows.Changes changesOf(Replica replica) {
+    if (shown == null) {
+      return Rows.Changes.UNSEEN;
+    }
+    return replica == shown && !listeners.isEmpty() ? this::changed : Rows.Changes.IGNORED;
   }
 
   private void changed(byte @Nullable [] before, byte @Nullable [] after) {

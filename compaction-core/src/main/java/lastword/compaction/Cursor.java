@@ -63,7 +63,8 @@ final class Cursor {
   }
 
   /** Returns whether the entry is new. {@code now} must have been read after it was fetched. */
-  boolean accept(byte[] entry, long offset, long now, long retention) {
+  boolean accept(byte[] entry, long now, long retention) {
+    long offset = Entry.offset(entry);
     if (offset < next) {
       if (offset != lastOffset || checksum(entry) != lastChecksum()) {
         throw rewritten();

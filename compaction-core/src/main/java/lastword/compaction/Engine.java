@@ -63,11 +63,15 @@ final class Engine<K, V> {
       // First, so that connecting goes on while the snapshot is read.
       spawn(watcher);
       Follower follower = new Follower(settings, progress, contents, counts, feed);
-      Snapshot.Restored restored = store == null ? null : store.read();
-      if (restored != null) {
-        follower.resume(restored.replica(), mayShow(restored));
-      }
       spawn(thread("reader", follower::run));
+      try {
+        Snapshot.Restored restored = store == null ? null : store.read();
+        if (restored != null) {
+          follower.resume(restored.replica(), mayShow(restored));
+        }
+      } finally {
+        follower.begin();
+      }
       if (store != null) {
         spawn(thread("snapshots", store::run));
       }

@@ -1,34 +1,46 @@
 package lastword.compaction;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record as a single array, which never changes. Snapshots hold these bytes, so the layout is
- * part of their format:
+ * One record as a single array, which never changes once it can be read. Snapshots hold these
+ * bytes, so the layout is part of their format:
  *
  * <pre>
  * key length * 2 + (1 for a tombstone) | key | partition | offset | timestamp + 1 | value
  * </pre>
  *
- * Numbers take seven bits a byte, the lowest first; a set top bit says that more follow.
+ * Numbers take seven bits a byte, the lowest first; a set top bit says that more follow. The
+ * timestamp takes extra bytes to fill the room that the JVM would leave as padding, so that records
+ * of nearly the same size fit each other's arrays.
  */
 final class Entry {
   private Entry() {}
 
   static byte[] of(
-      byte[] key, byte @Nullable [] value, int partition, long offset, long timestamp) {
-    long head = key.length * 2L + (value == null ? 1 : 0);
+      ByteBuffer key, @Nullable ByteBuffer value, int partition, long offset, long timestamp) {
+    int keyLength = key.remaining();
+    int valueLength = value == null ? 0 : value.remaining();
+    long head = keyLength * 2L + (value == null ? 1 : 0);
     long time = Math.max(-1, timestamp) + 1;
-    int fixed = width(head) + key.length + width(partition) + width(offset) + width(time);
-    byte[] entry = new byte[fixed + (value == null ? 0 : value.length)];
-    int at = write(entry, 0, head);
-    System.arraycopy(key, 0, entry, at, key.length);
-    write(entry, write(entry, write(entry, at + key.length, partition), offset), time);
+    int fixed = width(head) + keyLength + width(partition) + width(offset) + width(time);
+    byte[] entry = new byte[(fixed + valueLength + 7) & ~7];
+    int at = write(entry, 0, width(head), head);
+    key.get(key.position(), entry, at, keyLength);
+    at = write(entry, at + keyLength, width(partition), partition);
+    at = write(entry, at, width(offset), offset);
+    at = write(entry, at, entry.length - valueLength - at, time);
     if (value != null) {
-      System.arraycopy(value, 0, entry, fixed, value.length);
+      value.get(value.position(), entry, at, valueLength);
     }
     return entry;
+  }
+
+  /** A tombstone that takes this entry's place and, being older than any record, hides no other. */
+  static byte[] expired(byte[] entry) {
+    return of(ByteBuffer.wrap(key(entry)), null, partition(entry), Long.MAX_VALUE, -1);
   }
 
   static boolean isTombstone(byte[] entry) {
@@ -89,10 +101,10 @@ final class Entry {
     return (70 - Long.numberOfLeadingZeros(number | 1)) / 7;
   }
 
-  private static int write(byte[] to, int from, long number) {
+  private static int write(byte[] to, int from, int width, long number) {
     int at = from;
     long rest = number;
-    for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
+    for (; at < from + width - 1; rest >>>= 7) {
       to[at++] = (byte) (rest | 0x80);
     }
     to[at] = (byte) rest;

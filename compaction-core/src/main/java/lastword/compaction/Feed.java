@@ -2,42 +2,57 @@ package lastword.compaction;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.WakeupException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** The cache's consumer. One thread owns it, and any may wake it. */
 final class Feed implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration CONNECT = Duration.ofSeconds(1);
   private static final long FETCH_WAIT_MS = 100;
 
   private final CacheSettings settings;
   private final Semaphore wakes = new Semaphore(0);
-  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+  private @Nullable KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
 
-  private List<TopicPartition> partitions = List.of();
+  private @Nullable KafkaConsumer<ByteBuffer, ByteBuffer> spare;
+  private @Nullable Poller poller;
 
   Feed(CacheSettings settings) {
     this.settings = settings;
+  }
+
+  /** Makes the consumer that suits most topics, while the first survey is still on its way. */
+  void prepare() {
+    try {
+      spare = consumer(FETCH_WAIT_MS);
+    } catch (KafkaException e) {
+      // Opening meets it again, and reports it.
+    }
+  }
+
+  private KafkaConsumer<ByteBuffer, ByteBuffer> consumer(long fetchWaitMs) {
+    return new KafkaConsumer<>(
+        settings.consumer(fetchWaitMs), new ByteBufferDeserializer(), new ByteBufferDeserializer());
   }
 
   /** Makes a consumer that suits the topic, and connects it. */
   void open(Survey survey) {
     // A fetch that waits at the end of some partitions holds up the next one for the others.
     long wait = Math.max(1, Math.min(FETCH_WAIT_MS, survey.retention() / 20));
-    KafkaConsumer<byte[], byte[]> made =
-        new KafkaConsumer<>(
-            settings.consumer(wait), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    if (wait != FETCH_WAIT_MS) {
+      close();
+    }
+    KafkaConsumer<ByteBuffer, ByteBuffer> made = spare == null ? consumer(wait) : spare;
+    spare = null;
     try {
       // So that the time to connect is not taken from the little that a short retention gives.
       made.beginningOffsets(partitions(survey.partitions()), CONNECT);
@@ -55,35 +70,27 @@ final class Feed implements AutoCloseable {
   }
 
   void readFrom(List<Long> offsets) {
-    KafkaConsumer<byte[], byte[]> open = requireNonNull(consumer);
-    partitions = partitions(offsets.size());
+    stopReading();
+    KafkaConsumer<ByteBuffer, ByteBuffer> open = requireNonNull(consumer);
+    List<TopicPartition> partitions = partitions(offsets.size());
     open.assign(partitions);
     partitions.forEach(partition -> open.seek(partition, offsets.get(partition.partition())));
+    poller = new Poller(open, partitions);
+  }
+
+  private void stopReading() {
+    if (poller != null) {
+      poller.close();
+      poller = null;
+    }
   }
 
   boolean isReading() {
-    return !partitions.isEmpty();
+    return poller != null;
   }
 
-  ConsumerRecords<byte[], byte[]> poll(boolean wait) {
-    try {
-      return requireNonNull(consumer).poll(wait ? POLL : Duration.ZERO);
-    } catch (WakeupException woken) {
-      return ConsumerRecords.empty();
-    }
-  }
-
-  /** Each partition's position, or -1 while the consumer is checking it with a new leader. */
-  List<Long> positions() {
-    List<Long> positions = new ArrayList<>();
-    for (TopicPartition partition : partitions) {
-      try {
-        positions.add(requireNonNull(consumer).position(partition, Duration.ZERO));
-      } catch (TimeoutException | WakeupException unknown) {
-        positions.add(-1L);
-      }
-    }
-    return positions;
+  Poller.Poll poll(boolean wait) {
+    return requireNonNull(poller).poll(wait);
   }
 
   void awaitWake() throws InterruptedException {
@@ -98,16 +105,17 @@ final class Feed implements AutoCloseable {
     }
   }
 
-  private synchronized void use(@Nullable KafkaConsumer<byte[], byte[]> next) {
+  private synchronized void use(@Nullable KafkaConsumer<ByteBuffer, ByteBuffer> next) {
     consumer = next;
   }
 
   /** It can be opened again. */
   @Override
   public void close() {
-    KafkaConsumer<byte[], byte[]> open = consumer;
+    stopReading();
+    KafkaConsumer<ByteBuffer, ByteBuffer> open = spare == null ? consumer : spare;
+    spare = null;
     use(null);
-    partitions = List.of();
     if (open != null) {
       open.close(Duration.ZERO);
     }

@@ -1,6 +1,7 @@
 package lastword.compaction;
 
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import lastword.compaction.CacheStatus.State;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -19,6 +20,7 @@ final class Follower {
   private final Feed feed;
   private final Intake intake;
   private final Setbacks setbacks;
+  private final CountDownLatch begun = new CountDownLatch(1);
   private @Nullable Replica replica;
   private State phase = State.LOADING;
   private long noted;
@@ -40,7 +42,7 @@ final class Follower {
     setbacks = new Setbacks(settings.topic(), counts);
   }
 
-  /** Before {@link #run}: goes on from a snapshot, which reads see at once if {@code show}. */
+  /** Before {@link #begin}: goes on from a snapshot, which reads see at once if {@code show}. */
   void resume(Replica restored, boolean show) {
     replica = restored;
     fromSnapshot = true;
@@ -50,8 +52,15 @@ final class Follower {
     }
   }
 
+  /** Lets {@link #run} read. Until then it only gets ready. */
+  void begin() {
+    begun.countDown();
+  }
+
   void run() throws InterruptedException {
     try (feed) {
+      feed.prepare();
+      begun.await();
       while (progress.isOpen()) {
         step();
         report();

@@ -24,17 +24,7 @@ final class HeadJson {
     json.put("partitions", head.cursors().stream().map(HeadJson::fields).toList());
     CatalogEntry.Keys keys = head.keys();
     if (keys != null) {
-      json.put(
-          "key",
-          Map.of(
-              "columns",
-              keys.columns(),
-              "format",
-              keys.format(),
-              "signature",
-              keys.signature(),
-              "partitioner",
-              keys.partitioner()));
+      json.put("key", keys.toJson());
     }
     return Document.write(json).getBytes(UTF_8);
   }
@@ -56,7 +46,7 @@ final class HeadJson {
         json.objects("partitions").stream().map(HeadJson::cursor).toList();
     return new Snapshot.Head(
         new Survey.Origin(json.string("clusterId"), json.string("topicId")),
-        json.has("key") ? keys(json.object("key"), cursors.size()) : null,
+        json.has("key") ? CatalogEntry.Keys.parse(json.object("key"), cursors.size()) : null,
         json.number("deleteRetentionMs"),
         json.number("caughtUpAt"),
         cursors,
@@ -69,14 +59,5 @@ final class HeadJson {
         json.number("trustedAt"),
         json.number("lastOffset"),
         json.number("lastChecksum"));
-  }
-
-  private static CatalogEntry.Keys keys(Document json, int partitions) {
-    return new CatalogEntry.Keys(
-        json.strings("columns"),
-        json.string("format"),
-        json.string("signature"),
-        json.string("partitioner"),
-        partitions);
   }
 }

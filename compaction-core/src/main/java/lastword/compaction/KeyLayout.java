@@ -2,12 +2,7 @@ package lastword.compaction;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -24,11 +19,6 @@ record KeyLayout(String format, List<String> columns, List<String> types, String
   private static final Set<String> BARE =
       Set.of("number", "money", "boolean", "int16", "int32", "int64", "float", "double");
   private static final Set<String> NESTED = Set.of("json", "hstore", "array", "composite");
-
-  /** Apart, so that a cache which never reads a key does not load a parser for it. */
-  private static final class Parsers {
-    static final JsonFactory JSON = new JsonFactory();
-  }
 
   static KeyLayout json(List<String> columns) {
     return new KeyLayout("json", columns, List.of(), "");
@@ -97,42 +87,6 @@ record KeyLayout(String format, List<String> columns, List<String> types, String
       }
     }
     return out.append(prefix.isEmpty() ? "}" : "}}").toString().getBytes(UTF_8);
-  }
-
-  List<Object> read(byte[] key) throws IOException {
-    if (format.equals("plain")) {
-      return List.of(new String(key, UTF_8));
-    }
-    int from = Math.min(key.length, prefix.getBytes(UTF_8).length);
-    try (JsonParser parser = Parsers.JSON.createParser(key, from, key.length - from)) {
-      List<Object> values = new ArrayList<>();
-      expect(parser.nextToken() == JsonToken.START_OBJECT);
-      for (String column : columns) {
-        expect(column.equals(parser.nextFieldName()));
-        JsonToken token = parser.nextToken();
-        expect(token != null && token.isScalarValue() && token != JsonToken.VALUE_NULL);
-        values.add(scalar(parser));
-      }
-      expect(parser.nextToken() == JsonToken.END_OBJECT);
-      return List.copyOf(values);
-    }
-  }
-
-  private static Object scalar(JsonParser parser) throws IOException {
-    JsonToken token = parser.currentToken();
-    if (!token.isNumeric()) {
-      return token.isBoolean() ? parser.getBooleanValue() : parser.getText();
-    }
-    boolean whole =
-        token == JsonToken.VALUE_NUMBER_INT
-            && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
-    return whole ? (Object) parser.getLongValue() : parser.getDecimalValue();
-  }
-
-  private static void expect(boolean found) throws IOException {
-    if (!found) {
-      throw new IOException("The key has other fields.");
-    }
   }
 
   static String text(Object value) {

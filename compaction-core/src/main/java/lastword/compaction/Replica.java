@@ -84,9 +84,14 @@ final class Replica {
         .toList();
   }
 
-  void apply(byte[] entry, int partition, long offset, long now, Rows.Changes changes) {
-    if (cursors.get(partition).accept(entry, offset, now, retention)) {
-      rows.put(entry, changes);
+  /** Takes the first {@code count} of these entries, which are one partition's next records. */
+  void apply(int partition, byte[][] entries, int count, long now, Rows.Changes changes) {
+    Cursor cursor = cursors.get(partition);
+    rows.table.prefetch(entries, count);
+    for (int i = 0; i < count; i++) {
+      if (cursor.accept(entries[i], now, retention)) {
+        rows.put(entries[i], changes);
+      }
     }
   }
 

@@ -46,7 +46,7 @@ record RowKey<K>(
   public Deserializer<K> deserializer() {
     return (topic, bytes) -> {
       try {
-        return bytes == null ? null : join.apply(layout.read(bytes));
+        return bytes == null ? null : join.apply(KeyReader.read(layout, bytes));
       } catch (IOException | IllegalArgumentException e) {
         throw new SerializationException(
             "A key of topic %s is not of the columns %s and this serde's type, in key.format=%s."

@@ -24,6 +24,9 @@ final class Rows {
   interface Changes {
     Changes IGNORED = (before, after) -> {};
 
+    /** Ignored too, and nobody else can read these rows or holds their entries. */
+    Changes UNSEEN = (before, after) -> {};
+
     void changed(byte @Nullable [] before, byte @Nullable [] after);
   }
 
@@ -36,6 +39,7 @@ final class Rows {
   private final BinaryOperator<byte[]> merge = this::merge;
   private byte @Nullable [] before;
   private byte @Nullable [] after;
+  private boolean unseen;
 
   /** {@code atHome} tells whether an entry lies in the partition that its key is given now. */
   Rows(int expected, Predicate<byte[]> atHome) {
@@ -44,12 +48,13 @@ final class Rows {
   }
 
   void put(byte[] entry, Changes changes) {
+    unseen = changes == Changes.UNSEEN;
     before = null;
     after = Entry.ifLive(entry);
     table.put(entry, merge);
     byte[] was = before;
     byte[] is = after;
-    if (changes == Changes.IGNORED || (was == null && is == null)) {
+    if (unseen || changes == Changes.IGNORED || (was == null && is == null)) {
       return;
     }
     if (was == null || is == null || !Entry.sameValue(was, is)) {
@@ -60,8 +65,17 @@ final class Rows {
   private byte[] merge(byte[] held, byte[] entry) {
     before = Entry.ifLive(held);
     if (split.isEmpty() && Entry.partition(held) == Entry.partition(entry)) {
+      if (unseen && held.length == entry.length && !Entry.isTombstone(entry)) {
+        // The new array then dies young, and a first load leaves the collector less to move.
+        System.arraycopy(entry, 0, held, 0, held.length);
+        return held;
+      }
       return entry;
     }
+    return mergeSplit(held, entry);
+  }
+
+  private byte[] mergeSplit(byte[] held, byte[] entry) {
     Key key = new Key(Entry.key(entry));
     List<byte[]> copies = new ArrayList<>(split.getOrDefault(key, List.of(held)));
     copies.removeIf(copy -> Entry.partition(copy) == Entry.partition(entry));
@@ -90,10 +104,8 @@ final class Rows {
   /** Drops the records that lie before their partition's first offset. */
   void expire(List<Long> starts, Changes changes) {
     for (byte[] entry : entries()) {
-      int partition = Entry.partition(entry);
-      if (Entry.offset(entry) < starts.get(partition)) {
-        // Older than any record, so it takes the entry's place and hides no other.
-        put(Entry.of(Entry.key(entry), null, partition, Long.MAX_VALUE, -1), changes);
+      if (Entry.offset(entry) < starts.get(Entry.partition(entry))) {
+        put(Entry.expired(entry), changes);
       }
     }
   }

@@ -100,10 +100,23 @@ record Snapshot(Head head, List<byte[]> entries) {
   private static int restore(byte[] bytes, int length, Rows rows) {
     ByteBuffer block = ByteBuffer.wrap(bytes, 0, length);
     int count = 0;
-    for (; block.hasRemaining(); count++) {
+    while (block.hasRemaining()) {
+      count += restoreBatch(block, rows);
+    }
+    return count;
+  }
+
+  private static int restoreBatch(ByteBuffer block, Rows rows) {
+    byte[][] batch = new byte[Table.BATCH][];
+    int count = 0;
+    for (; count < batch.length && block.hasRemaining(); count++) {
       int end = block.getInt() + block.position();
-      rows.put(Arrays.copyOfRange(bytes, block.position(), end), Rows.Changes.IGNORED);
+      batch[count] = Arrays.copyOfRange(block.array(), block.position(), end);
       block.position(end);
+    }
+    rows.table.prefetch(batch, count);
+    for (int i = 0; i < count; i++) {
+      rows.put(batch[i], Rows.Changes.IGNORED);
     }
     return count;
   }

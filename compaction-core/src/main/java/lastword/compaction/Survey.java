@@ -23,7 +23,20 @@ record Survey(
     boolean loaded) {
 
   /** Which log it is. A topic that is deleted and made again has another id. */
-  record Origin(String clusterId, String topicId) {}
+  record Origin(String clusterId, String topicId) {
+    /** Spelt out, since the first call of a generated one adds some 20 ms to a new JVM's start. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Origin that
+          && clusterId.equals(that.clusterId)
+          && topicId.equals(that.topicId);
+    }
+
+    @Override
+    public int hashCode() {
+      return topicId.hashCode();
+    }
+  }
 
   int partitions() {
     return ends.size();

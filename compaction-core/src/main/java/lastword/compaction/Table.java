@@ -1,9 +1,6 @@
 package lastword.compaction;
 
-import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -19,44 +16,18 @@ import org.jspecify.annotations.Nullable;
  * table as it was at that moment, which lies within its call.
  */
 final class Table {
+  /** The most entries for one {@link #prefetch}. */
+  static final int BATCH = 64;
+
   /**
    * So many tombstones are worth their memory in any table, while {@link #keepTombstones} holds.
    */
   private static final int KEPT_TOMBSTONES = 1 << 18;
 
-  /** A slot is 0, or a place + 1 in the bits of the mask and the key's hash in the others. */
-  private record Layout(AtomicIntegerArray slots, int mask, AtomicReferenceArray<byte[]> places) {
-    static Layout holding(long entries) {
-      int slots = Math.toIntExact(Long.highestOneBit(Math.max(8, entries) * 4 / 3) * 2);
-      return new Layout(
-          new AtomicIntegerArray(slots), slots - 1, new AtomicReferenceArray<>(slots / 4 * 3));
-    }
-
-    /** The key's place or, if it has none, the complement of the free slot that it would take. */
-    int find(int hash, byte[] key, int from, int to) {
-      for (int at = hash & mask; ; at = (at + 1) & mask) {
-        int slot = slots.getAcquire(at);
-        if (slot == 0) {
-          return ~at;
-        }
-        if (((slot ^ hash) & ~mask) == 0) {
-          byte[] entry = places.getAcquire((slot & mask) - 1);
-          if (Arrays.equals(entry, Entry.keyStart(entry), Entry.keyEnd(entry), key, from, to)) {
-            return (slot & mask) - 1;
-          }
-        }
-      }
-    }
-
-    void add(int hash, int at, int place, byte[] entry) {
-      places.setRelease(place, entry);
-      slots.setRelease(at, (hash & ~mask) | (place + 1));
-    }
-  }
-
-  private final long seed = ThreadLocalRandom.current().nextLong();
+  private final KeyHash hasher = new KeyHash();
   private volatile Layout layout;
   private final AtomicInteger live = new AtomicInteger();
+  private final int[] hashes = new int[BATCH];
   private int used;
   private boolean keepTombstones;
 
@@ -76,7 +47,7 @@ final class Table {
 
   private byte @Nullable [] get(byte[] key, int from, int to) {
     Layout now = layout;
-    int place = now.find(hash(key, from, to), key, from, to);
+    int place = now.find(hasher.of(key, from, to), key, from, to);
     return place < 0 ? null : now.places().getAcquire(place);
   }
 
@@ -103,12 +74,26 @@ final class Table {
     }
   }
 
+  /**
+   * Fetches these entries' slots into the processor's cache, ahead of their puts. Fetched together
+   * they cost one wait for memory, and one by one they would be the larger part of a put.
+   */
+  void prefetch(byte[][] entries, int count) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hasher.ofEntry(entries[i]);
+    }
+    Layout now = layout;
+    for (int i = 0; i < count; i++) {
+      hashes[i] = now.slots().getPlain(hashes[i] & now.mask());
+    }
+  }
+
   /** Stores the entry, or what {@code merge} makes of the key's former entry and this one. */
   void put(byte[] entry, BinaryOperator<byte[]> merge) {
     Layout now = layout;
     int from = Entry.keyStart(entry);
     int to = Entry.keyEnd(entry);
-    int hash = hash(entry, from, to);
+    int hash = hasher.of(entry, from, to);
     int place = now.find(hash, entry, from, to);
     int gained;
     if (place < 0) {
@@ -116,9 +101,12 @@ final class Table {
       gained = weight(entry);
     } else {
       byte[] before = now.places().getPlain(place);
+      int lost = weight(before);
       byte[] after = merge.apply(before, entry);
-      now.places().setRelease(place, after);
-      gained = weight(after) - weight(before);
+      if (after != before) {
+        now.places().setRelease(place, after);
+      }
+      gained = weight(after) - lost;
     }
     if (gained != 0) {
       live.setRelease(live.getPlain() + gained);
@@ -150,7 +138,7 @@ final class Table {
       if (withTombstones || !Entry.isTombstone(entry)) {
         int from = Entry.keyStart(entry);
         int to = Entry.keyEnd(entry);
-        int hash = hash(entry, from, to);
+        int hash = hasher.of(entry, from, to);
         next.add(hash, ~next.find(hash, entry, from, to), kept++, entry);
       }
     }
@@ -160,13 +148,5 @@ final class Table {
 
   private static int weight(byte[] entry) {
     return Entry.isTombstone(entry) ? 0 : 1;
-  }
-
-  private int hash(byte[] key, int from, int to) {
-    long hash = seed;
-    for (int at = from; at < to; at++) {
-      hash = (hash ^ key[at]) * 0x100000001b3L;
-    }
-    return (int) (((hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L) >>> 32);
   }
 }

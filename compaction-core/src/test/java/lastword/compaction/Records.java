@@ -3,6 +3,7 @@ package lastword.compaction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +26,26 @@ final class Records {
   }
 
   static byte[] entry(String key, String value, int partition, long offset, long timestamp) {
-    return Entry.of(bytes(key), bytes(value), partition, offset, timestamp);
+    return Entry.of(
+        ByteBuffer.wrap(bytes(key)),
+        value == null ? null : ByteBuffer.wrap(bytes(value)),
+        partition,
+        offset,
+        timestamp);
   }
 
   static String value(byte[] entry) {
     return Entry.ifLive(entry) == null ? null : new String(Entry.value(entry), UTF_8);
+  }
+
+  /** All that an entry says. */
+  static String fields(byte[] entry) {
+    return "%s=%s at %s, %d"
+        .formatted(
+            new String(Entry.key(entry), UTF_8),
+            value(entry),
+            Entry.place(entry),
+            Entry.timestamp(entry));
   }
 
   static Map<String, String> contents(Table table) {

@@ -28,8 +28,12 @@ class ReplicaTest {
     assertThat(replica.settle(Rows.Changes.IGNORED)).isEqualTo(first);
   }
 
+  private static void apply(Replica to, long offset, String value, long now) {
+    to.apply(0, new byte[][] {entry("k", value, 0, offset, 0)}, 1, now, Rows.Changes.IGNORED);
+  }
+
   private void read(long offset, String value, long now) {
-    replica.apply(entry("k", value, 0, offset, 0), 0, offset, now, Rows.Changes.IGNORED);
+    apply(replica, offset, value, now);
     replica.reached(0, offset + 1, now);
   }
 
@@ -45,8 +49,8 @@ class ReplicaTest {
   void theFirstFetchIsTrustedUnderAnyRetention() {
     Replica fresh = new Replica(ORIGIN, MURMUR2, 0);
     fresh.note(survey(100, 0, 20L), 100);
-    fresh.apply(entry("k", "a", 0, 0, 0), 0, 0, 200, Rows.Changes.IGNORED);
-    fresh.apply(entry("k", "b", 0, 9, 0), 0, 9, 200, Rows.Changes.IGNORED);
+    apply(fresh, 0, "a", 200);
+    apply(fresh, 9, "b", 200);
     fresh.reached(0, 11, 200);
     assertThat(contents(fresh.rows.table)).isEqualTo(Map.of("k", "b"));
     assertThatThrownBy(() -> fresh.reached(0, 20, 201)).isInstanceOf(Cursor.Broken.class);

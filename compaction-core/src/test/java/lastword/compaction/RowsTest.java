@@ -78,6 +78,17 @@ class RowsTest {
   }
 
   @Test
+  void onlyRowsThatNobodySeesReuseAnEntrysArray() {
+    byte[] first = entry("k", "a", 0, 0, 0);
+    Rows rows = rows(List.of(first, entry("k", "b", 0, 1, 0)));
+    assertThat(value(first)).isEqualTo("a");
+    byte[] held = rows.table.get(bytes("k"));
+    rows.put(entry("k", "cc", 0, 200, 0), Rows.Changes.UNSEEN);
+    assertThat(rows.table.get(bytes("k"))).isSameAs(held);
+    assertThat(Records.fields(held)).isEqualTo("k=cc at partition 0, offset 200, 0");
+  }
+
+  @Test
   void aFreshReaderAndARestoredOneAgreeWithOneThatSawItAllHappen() {
     for (int seed = 0; seed < 500; seed++) {
       Random random = new Random(seed);
@@ -96,7 +107,10 @@ class RowsTest {
       Collections.shuffle(stored, random);
       int first = random.nextInt(2);
       log.sort(Comparator.comparingInt(entry -> Entry.partition(entry) ^ first));
-      for (Rows other : List.of(rows(log), rows(stored))) {
+      Rows loaded = rows(List.of());
+      log.forEach(entry -> loaded.put(entry.clone(), Rows.Changes.UNSEEN));
+      for (Rows other : List.of(rows(log), rows(stored), loaded)) {
+        assertThat(other.table.size()).as("seed %d", seed).isEqualTo(running.table.size());
         assertThat(contents(other.table)).as("seed %d", seed).isEqualTo(contents(running.table));
         assertThat(other.splitKeys()).as("seed %d", seed).isEqualTo(running.splitKeys());
       }

@@ -55,7 +55,9 @@ class SnapshotTest {
       for (byte[] file : List.of(fixture.readAllBytes(), write(new Snapshot(HEAD, ENTRIES)))) {
         Replica replica = read(file);
         assertThat(replica.head(4)).isEqualTo(HEAD);
-        assertThat(replica.rows.entries()).containsExactlyInAnyOrderElementsOf(ENTRIES);
+        assertThat(replica.rows.entries())
+            .map(Records::fields)
+            .containsExactlyInAnyOrderElementsOf(ENTRIES.stream().map(Records::fields).toList());
         assertThat(contents(replica.rows.table))
             .isEqualTo(Map.of("user1", "Away", "user2", "Active", "", ""));
       }

@@ -44,7 +44,25 @@ public record CatalogEntry(
 
   /** How keys are written and placed. With another {@code signature} a row has other key bytes. */
   public record Keys(
-      List<String> columns, String format, String signature, String partitioner, int partitions) {}
+      List<String> columns, String format, String signature, String partitioner, int partitions) {
+    public Map<String, Object> toJson() {
+      return Map.of(
+          "columns", columns,
+          "format", format,
+          "signature", signature,
+          "partitioner", partitioner,
+          "partitions", partitions);
+    }
+
+    public static Keys parse(Document json, int partitions) {
+      return new Keys(
+          json.strings("columns"),
+          json.string("format"),
+          json.string("signature"),
+          json.string("partitioner"),
+          partitions);
+    }
+  }
 
   /**
    * A column. Both types are text from the topic: check them before they reach SQL.
@@ -81,18 +99,7 @@ public record CatalogEntry(
                     owner.table(),
                     "slot",
                     owner.slot()),
-            "key",
-                Map.of(
-                    "columns",
-                    keys.columns(),
-                    "format",
-                    keys.format(),
-                    "signature",
-                    keys.signature(),
-                    "partitioner",
-                    keys.partitioner(),
-                    "partitions",
-                    keys.partitions()),
+            "key", keys.toJson(),
             "columns",
                 columns.stream()
                     .map(c -> Map.of("name", c.name(), "type", c.type(), "fallback", c.fallback()))
@@ -121,12 +128,7 @@ public record CatalogEntry(
             owner.string("schema"),
             owner.string("table"),
             owner.string("slot")),
-        new Keys(
-            key.strings("columns"),
-            key.string("format"),
-            key.string("signature"),
-            key.string("partitioner"),
-            key.count("partitions", 1)),
+        Keys.parse(key, key.count("partitions", 1)),
         entry.objects("columns").stream()
             .map(c -> new ColumnType(c.string("name"), c.string("type"), c.string("fallback")))
             .toList(),

@@ -28,25 +28,37 @@ public final class Bean {
     return text.matches("[\\w.-]+") ? text : ObjectName.quote(text);
   }
 
+  /** Takes the place of any bean of this name. */
   public void register(Object bean) {
     OWNERS.put(name, this);
-    try {
-      try {
-        SERVER.registerMBean(bean, new ObjectName(name));
-      } catch (InstanceAlreadyExistsException left) {
-        SERVER.unregisterMBean(new ObjectName(name));
-        SERVER.registerMBean(bean, new ObjectName(name));
-      }
-    } catch (JMException e) {
-      LOG.warn("Cannot register {}", name, e);
+    if (!registerIfFree(bean)) {
+      remove();
+      registerIfFree(bean);
     }
   }
 
-  public void unregister() {
+  /** Returns false if the name is taken. */
+  public boolean registerIfFree(Object bean) {
     try {
-      if (OWNERS.remove(name, this)) {
-        SERVER.unregisterMBean(new ObjectName(name));
-      }
+      SERVER.registerMBean(bean, new ObjectName(name));
+      OWNERS.put(name, this);
+    } catch (InstanceAlreadyExistsException taken) {
+      return false;
+    } catch (JMException e) {
+      LOG.warn("Cannot register {}", name, e);
+    }
+    return true;
+  }
+
+  public void unregister() {
+    if (OWNERS.remove(name, this)) {
+      remove();
+    }
+  }
+
+  private void remove() {
+    try {
+      SERVER.unregisterMBean(new ObjectName(name));
     } catch (JMException e) {
       LOG.warn("Cannot unregister {}", name, e);
     }

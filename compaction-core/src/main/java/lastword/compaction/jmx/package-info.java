@@ -1,4 +1,4 @@
-/** Registers the connectors' metrics. Not an API for users. */
+/** Registers the connectors' and the cache's metrics. Not an API for users. */
 @NullMarked
 package lastword.compaction.jmx;
 

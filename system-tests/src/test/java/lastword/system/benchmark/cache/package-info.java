@@ -1,0 +1,2 @@
+/** The cache's start-up time and memory, beside kcache's. */
+package lastword.system.benchmark.cache;
