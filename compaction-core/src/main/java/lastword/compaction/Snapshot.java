@@ -110,9 +110,8 @@ record Snapshot(Head head, List<byte[]> entries) {
     byte[][] batch = new byte[Table.BATCH][];
     int count = 0;
     for (; count < batch.length && block.hasRemaining(); count++) {
-      int end = block.getInt() + block.position();
-      batch[count] = Arrays.copyOfRange(block.array(), block.position(), end);
-      block.position(end);
+      batch[count] = new byte[block.getInt()];
+      block.get(batch[count]);
     }
     rows.table.prefetch(batch, count);
     for (int i = 0; i < count; i++) {

@@ -8,7 +8,7 @@ import lastword.source.config.Settings;
 import org.junit.jupiter.api.Test;
 
 class SetbacksTest {
-  private static final BadSetting NO_KEY = new BadSetting(Settings.TABLES, "no key");
+  private final BadSetting noKey = new BadSetting(Settings.TABLES, "no key");
 
   private final Setbacks setbacks = new Setbacks();
 
@@ -16,15 +16,15 @@ class SetbacksTest {
   void aTableThatStaysUnfitStopsTheTaskAfterAMinuteEachTime() {
     for (long start : new long[] {0, 1000}) {
       setbacks.clear(1);
-      assertThat(setbacks.waitsForTable(NO_KEY, SECONDS.toNanos(start))).isTrue();
-      assertThat(setbacks.waitsForTable(NO_KEY, SECONDS.toNanos(start + 59))).isTrue();
-      assertThat(setbacks.waitsForTable(NO_KEY, SECONDS.toNanos(start + 60))).isFalse();
+      assertThat(setbacks.waitsForTable(noKey, SECONDS.toNanos(start))).isTrue();
+      assertThat(setbacks.waitsForTable(noKey, SECONDS.toNanos(start + 59))).isTrue();
+      assertThat(setbacks.waitsForTable(noKey, SECONDS.toNanos(start + 60))).isFalse();
     }
   }
 
   @Test
   void aTaskThatHasNotStreamedAndOtherSettingsGetNoTime() {
-    assertThat(setbacks.waitsForTable(NO_KEY, 0)).isFalse();
+    assertThat(setbacks.waitsForTable(noKey, 0)).isFalse();
     setbacks.clear(1);
     assertThat(setbacks.waitsForTable(new BadSetting(Settings.SLOT, "taken"), 0)).isFalse();
   }

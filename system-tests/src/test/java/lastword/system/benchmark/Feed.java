@@ -16,6 +16,7 @@ final class Feed {
   private final Database from;
   private final Map<String, String> config;
   private Connector connector;
+  private long sent;
 
   Feed(Bench bench, Contender contender, Database from) {
     this.bench = bench;
@@ -47,11 +48,10 @@ final class Feed {
       bench.rig.await(
           Bench.PATIENCE, () -> assertThat(ends.offset() - before).isGreaterThanOrEqualTo(records));
     }
+    sent += records;
     stop();
     return this;
   }
-
-  private long sent;
 
   private void stopAfter(long records) throws SQLException {
     sent += records;

@@ -79,12 +79,12 @@ final class Stopwatch {
         .orElseThrow();
   }
 
-  private long heapAfterCollections() throws IOException {
+  private double heapAfterCollections() throws IOException {
     return Files.readAllLines(bench.gcLog()).stream()
         .skip(logged)
         .map(COLLECTION::matcher)
         .filter(Matcher::find)
-        .mapToLong(found -> Long.parseLong(found.group(1)))
+        .mapToDouble(found -> Double.parseDouble(found.group(1)))
         .max()
         .orElseThrow();
   }
