@@ -22,7 +22,7 @@ final class Relay implements AutoCloseable {
 
   Relay(int serverPort) {
     try {
-      listener = new ServerSocket(Ports.free(), 100, InetAddress.getByName(Ports.HOST));
+      listener = new ServerSocket(Ports.free(), 100, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -60,7 +60,7 @@ final class Relay implements AutoCloseable {
       Socket client = null;
       try {
         client = listener.accept();
-        join(client, new Socket(Ports.HOST, serverPort));
+        join(client, new Socket(InetAddress.getLoopbackAddress(), serverPort));
       } catch (IOException serverIsDown) {
         if (client != null) {
           reset(client);

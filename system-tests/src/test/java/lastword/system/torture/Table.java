@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The tables of workload/torture.sql. */
+@SuppressWarnings("ImmutableEnumChecker") // Its list is from List.of.
 enum Table {
   PULSE(false, "id"),
   LEDGER(false, "id"),

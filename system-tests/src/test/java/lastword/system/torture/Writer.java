@@ -5,6 +5,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 
 /** One application's transactions. In them, {@code <n>} stands for a random number below n. */
+@SuppressWarnings("ImmutableEnumChecker") // Its list is from List.of.
 enum Writer {
   PULSE(250, "update pulse set at = now()"),
   LEDGER(
