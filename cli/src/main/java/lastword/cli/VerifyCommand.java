@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import lastword.cli.database.Login;
+import lastword.cli.database.Session;
 import lastword.cli.terminal.Terminal;
 import lastword.cli.units.Converters;
-import lastword.cli.verify.Session;
 import lastword.cli.verify.Subject;
 import lastword.cli.verify.Verdict;
 import lastword.cli.verify.Verifier;
@@ -66,8 +66,8 @@ final class VerifyCommand extends KafkaCommand {
     List<String> skipped = new ArrayList<>();
     try (Cluster cluster = connect();
         Catalog catalog = catalogTopic.read(cluster);
-        Session source = new Session(Login.of(from));
-        Session target = to == null ? null : new Session(Login.of(to))) {
+        Session source = Session.forRows(Login.of(from));
+        Session target = to == null ? null : Session.forRows(Login.of(to))) {
       Verifier verifier = new Verifier(cluster, catalog, source, target, wait, terminal);
       for (Subject subject : Subject.find(source, tables, cluster, catalog, terminal, skipped)) {
         for (Verdict verdict : verifier.verify(subject)) {

@@ -7,8 +7,8 @@ import org.jdbi.v3.core.Handle;
  *
  * @param started when the server started; it tells a cluster from its clones
  */
-record Identity(String system, String database, String started) {
-  static Identity read(Handle handle) {
+public record Identity(String system, String database, String started) {
+  public static Identity read(Handle handle) {
     return handle
         .createQuery(
             """
@@ -21,7 +21,7 @@ record Identity(String system, String database, String started) {
   }
 
   /** The same after a restart or a failover. */
-  String lasting() {
+  public String lasting() {
     return system + "/" + database;
   }
 }

@@ -3,7 +3,6 @@ package lastword.cli.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -12,11 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lastword.postgres.Database;
 import lastword.postgres.Endpoint;
-import lastword.postgres.Failures;
 import lastword.postgres.Refusal;
 import lastword.postgres.Sql;
-import lastword.postgres.shape.Shapes;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** A database URL as it was given, which may hold passwords. Its {@code toString} holds none. */
@@ -44,7 +40,9 @@ public record Login(String url, Endpoint endpoint) {
 
   /** Runs work on a connection of its own. An error of the database becomes a {@link Refusal}. */
   public <T> T call(Database.Work<T> work) {
-    return open(database -> database.call(work));
+    try (Session session = new Session(endpoint, null)) {
+      return session.call(work);
+    }
   }
 
   public void execute(String sql) {
@@ -57,7 +55,9 @@ public record Login(String url, Endpoint endpoint) {
 
   /** Like {@link #call}, under one snapshot of the system catalogs. */
   public <T> T read(Database.Work<T> work) {
-    return open(database -> Shapes.consistently(database, work));
+    try (Session session = new Session(endpoint, null)) {
+      return session.shapes(work);
+    }
   }
 
   /** A URL for the same database and settings, without any password. */
@@ -76,18 +76,6 @@ public record Login(String url, Endpoint endpoint) {
             endpoint.hosts(),
             encode(endpoint.database()),
             settings.isEmpty() ? "" : "?" + settings);
-  }
-
-  private interface Use<T> {
-    T apply(Database database) throws SQLException;
-  }
-
-  private <T> T open(Use<T> use) {
-    try (Database database = new Database(endpoint, 1, null)) {
-      return use.apply(database);
-    } catch (SQLException | JdbiException e) {
-      throw new Refusal(Failures.explain(endpoint, e));
-    }
   }
 
   private static String encode(String text) {

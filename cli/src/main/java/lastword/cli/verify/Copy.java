@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import lastword.cli.database.Identity;
+import lastword.cli.database.Session;
 import lastword.postgres.Refusal;
 import lastword.postgres.Sql;
 import lastword.postgres.TableName;
@@ -90,21 +92,12 @@ final class Copy {
                       .mapTo(Long.class)
                       .one());
       // A table is no copy of itself, here or on a standby.
-      if (oid != subject.table().oid() || !database(from).equals(database(to))) {
+      if (oid != subject.table().oid()
+          || !from.call(Identity::read).lasting().equals(to.call(Identity::read).lasting())) {
         shape(to, oid).ifPresent(table -> copies.add(new Copy(to, subject, table, null)));
       }
     }
     return copies;
-  }
-
-  private static String database(Session session) {
-    return session.call(
-        handle ->
-            handle
-                .createQuery(
-                    "select system_identifier || current_database() from pg_control_system()")
-                .mapTo(String.class)
-                .one());
   }
 
   private static Optional<TableShape> shape(Session to, long oid) {

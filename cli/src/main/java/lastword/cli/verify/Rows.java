@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import lastword.cli.database.Session;
 import lastword.compaction.Key;
 import lastword.postgres.Failures;
 import lastword.postgres.Sql;

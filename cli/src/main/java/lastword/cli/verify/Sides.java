@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import lastword.cli.database.Session;
 import lastword.compaction.topic.TopicInfo;
 import lastword.partitioner.KeyRule;
 import lastword.postgres.shape.Column;

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import lastword.cli.database.Identity;
+import lastword.cli.database.Session;
 import lastword.cli.terminal.Terminal;
 import lastword.compaction.catalog.Catalog;
 import lastword.compaction.catalog.CatalogEntry;
@@ -53,13 +55,8 @@ public record Subject(
     TableSelection selection = TableSelection.parse(tables, "");
     return from.shapes(
         handle -> {
-          String database =
-              handle.createQuery("select current_database()").mapTo(String.class).one();
-          String system =
-              handle
-                  .createQuery("select system_identifier::text from pg_control_system()")
-                  .mapTo(String.class)
-                  .one();
+          Identity identity = Identity.read(handle);
+          String database = identity.database();
           TableSelection.Result found = selection.resolve(handle);
           found
               .objection(database)
@@ -70,7 +67,8 @@ public record Subject(
           skipped.addAll(found.skipped());
           List<Subject> subjects = new ArrayList<>();
           for (TableShape table : found.tables()) {
-            List<CatalogEntry> entries = entries(catalog, system, database, table.name(), terminal);
+            List<CatalogEntry> entries =
+                entries(catalog, identity.system(), database, table.name(), terminal);
             String unknown =
                 "The catalog knows no topic for " + table.name() + " of database " + database + ".";
             if (entries.isEmpty()

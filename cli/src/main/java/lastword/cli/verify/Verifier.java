@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import lastword.cli.database.Session;
 import lastword.cli.terminal.Terminal;
 import lastword.compaction.Key;
 import lastword.compaction.catalog.Catalog;

@@ -1,29 +1,34 @@
-package lastword.cli.verify;
+package lastword.cli.database;
 
 import java.sql.SQLException;
-import lastword.cli.database.Login;
 import lastword.postgres.Database;
 import lastword.postgres.Endpoint;
 import lastword.postgres.Failures;
 import lastword.postgres.Refusal;
 import lastword.postgres.shape.Shapes;
 import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
 
-/** A connection to one of the two databases, which prints values as the source reads them. */
+/** One connection. An error of the database becomes a {@link Refusal}. */
 public final class Session implements AutoCloseable {
   private final Endpoint endpoint;
   private final Database database;
 
-  public Session(Login login) {
-    endpoint = login.endpoint();
+  /** One that prints values as the source reads them. */
+  public static Session forRows(Login login) {
+    return new Session(login.endpoint(), Endpoint.READER_SETTINGS);
+  }
+
+  Session(Endpoint endpoint, @Nullable String sessionSql) {
+    this.endpoint = endpoint;
     try {
-      database = new Database(endpoint, 1, Endpoint.READER_SETTINGS);
+      database = new Database(endpoint, 1, sessionSql);
     } catch (SQLException e) {
       throw new Refusal(Failures.explain(endpoint, e));
     }
   }
 
-  <T> T call(Database.Work<T> work) {
+  public <T> T call(Database.Work<T> work) {
     try {
       return database.call(work);
     } catch (SQLException | JdbiException e) {
@@ -32,7 +37,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** Reads the system catalogs under one snapshot. */
-  <T> T shapes(Database.Work<T> work) {
+  public <T> T shapes(Database.Work<T> work) {
     try {
       return Shapes.consistently(database, work);
     } catch (SQLException | JdbiException e) {
