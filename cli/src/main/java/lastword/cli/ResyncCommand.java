@@ -1,25 +1,17 @@
 package lastword.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import lastword.cli.embedded.KafkaAccess;
 import lastword.cli.terminal.Terminal;
 import lastword.compaction.catalog.Catalog;
 import lastword.compaction.catalog.CatalogEntry;
 import lastword.compaction.catalog.ResyncRequest;
 import lastword.compaction.topic.Cluster;
 import lastword.postgres.Refusal;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "resync",
@@ -29,10 +21,7 @@ import picocli.CommandLine.Spec;
       "  lastword resync -b localhost:9092 shop.public.orders",
       "  lastword resync -b localhost:9092 --cancel shop.public.orders"
     })
-final class ResyncCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
-  @Spec private @Nullable CommandSpec spec;
+final class ResyncCommand extends Subcommand {
 
   @Parameters(arity = "1..*", paramLabel = "TOPIC", description = "Topics that a source writes.")
   private List<String> topics = new ArrayList<>();
@@ -47,16 +36,12 @@ final class ResyncCommand implements Callable<Integer> {
               + " topics lose the rows that this database lacks.")
   private boolean acceptDatabase;
 
-  @Option(
-      names = "--catalog-topic",
-      paramLabel = "TOPIC",
-      description = "The source's catalog.topic, if it is not ${DEFAULT-VALUE}.")
-  private String catalogTopic = Catalog.DEFAULT_TOPIC;
+  @Mixin private final CatalogOption catalogTopic = new CatalogOption();
 
   @Mixin private KafkaOptions kafka = new KafkaOptions();
 
   ResyncCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
   }
 
   @Override
@@ -64,13 +49,8 @@ final class ResyncCommand implements Callable<Integer> {
     if (cancel && acceptDatabase) {
       throw usage("Give --cancel or --accept-database, not both.");
     }
-    KafkaAccess access = kafka.check();
-    if (access == null) {
-      throw usage("Name the Kafka cluster with --bootstrap-server.");
-    }
-    try (Cluster cluster = new Cluster(access.settings());
-        Catalog catalog = new Catalog(cluster, catalogTopic)) {
-      catalog.refresh();
+    try (Cluster cluster = connect(kafka);
+        Catalog catalog = catalogTopic.read(cluster)) {
       // All are looked up first, so that a misspelt name leaves no request behind.
       List<CatalogEntry> entries = topics.stream().distinct().map(t -> entry(catalog, t)).toList();
       entries.forEach(entry -> terminal.say(cancel ? cancel(catalog, entry) : ask(catalog, entry)));
@@ -93,7 +73,8 @@ final class ResyncCommand implements Callable<Integer> {
             .map(entry -> "That table's topic is " + entry.topic() + ".")
             .findFirst()
             .orElse("Check its name, and --catalog-topic.");
-    return "The catalog %s knows no source for topic %s. %s".formatted(catalogTopic, topic, advice);
+    return "The catalog %s knows no source for topic %s. %s"
+        .formatted(catalogTopic.topic, topic, advice);
   }
 
   private String ask(Catalog catalog, CatalogEntry entry) {
@@ -111,9 +92,5 @@ final class ResyncCommand implements Callable<Integer> {
     }
     catalog.request(entry.topic(), null);
     return "Withdrew the request for " + entry.topic() + ".";
-  }
-
-  private ParameterException usage(String message) {
-    return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 }

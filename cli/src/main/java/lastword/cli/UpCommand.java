@@ -2,8 +2,6 @@ package lastword.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
-import java.util.concurrent.Callable;
 import lastword.cli.database.Login;
 import lastword.cli.database.Source;
 import lastword.cli.database.Target;
@@ -30,8 +28,8 @@ import picocli.CommandLine.Option;
       "  lastword up --from postgres://me@db/shop --tables orders --to postgres://me@db2/copy \\",
       "              -b kafka:9092 --command-config client.properties --connect http://worker:8083"
     })
-final class UpCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class UpCommand extends Subcommand {
+
   private final Shutdown shutdown;
 
   @Option(
@@ -63,10 +61,8 @@ final class UpCommand implements Callable<Integer> {
       description = "Where embedded servers keep data and logs. Default: ./lastword-data.")
   private Path data = Path.of("lastword-data");
 
-  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec spec;
-
   UpCommand(Terminal terminal, Shutdown shutdown) {
-    this.terminal = terminal;
+    super(terminal);
     this.shutdown = shutdown;
   }
 
@@ -94,7 +90,7 @@ final class UpCommand implements Callable<Integer> {
 
   private void require(boolean condition, String advice) {
     if (!condition) {
-      throw new CommandLine.ParameterException(Objects.requireNonNull(spec).commandLine(), advice);
+      throw usage(advice);
     }
   }
 }
