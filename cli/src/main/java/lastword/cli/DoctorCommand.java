@@ -11,6 +11,7 @@ import lastword.cli.doctor.Doctor;
 import lastword.cli.doctor.Finding;
 import lastword.cli.kafka.Scans;
 import lastword.cli.terminal.Terminal;
+import lastword.cli.terminal.Words;
 import lastword.cli.units.Converters;
 import lastword.compaction.catalog.Catalog;
 import lastword.compaction.catalog.CatalogEntry;
@@ -79,7 +80,7 @@ final class DoctorCommand extends KafkaCommand {
             count(findings, Finding.Status.UNKNOWN),
             findings);
     String summary =
-        Terminal.count(report.problems(), "problem") + ", " + report.unknown() + " unknown.";
+        Words.count(report.problems(), "problem") + ", " + report.unknown() + " unknown.";
     print(
         report, () -> Stream.concat(Finding.lines(findings).stream(), Stream.of(summary)).toList());
     return report.problems() == 0 ? Lastword.OK : Lastword.FOUND;

@@ -164,6 +164,6 @@ final class RebalanceCommand extends KafkaCommand {
     mover.move(plan.moves());
     print(
         new Report(true, plan.moves(), plan.stuck(), plan.notes()),
-        () -> List.of("Moved " + Terminal.count(plan.moves().size(), "partition") + "."));
+        () -> List.of("Moved " + Words.count(plan.moves().size(), "partition") + "."));
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import lastword.cli.terminal.Terminal;
+import lastword.cli.terminal.Words;
 import lastword.cli.topics.Changes;
 import lastword.cli.topics.Existing;
 import lastword.cli.topics.Planner;
@@ -84,7 +85,7 @@ final class TopicsCommand {
       List<String> lines = new ArrayList<>();
       report.topics().forEach(step -> lines.addAll(step.lines()));
       String topics =
-          Terminal.count(
+          Words.count(
               report.topics().stream().filter(step -> step.action() != Step.Action.NONE).count(),
               "topic");
       lines.add(

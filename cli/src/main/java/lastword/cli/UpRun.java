@@ -13,6 +13,7 @@ import lastword.cli.embedded.Stack;
 import lastword.cli.mirror.Mirror;
 import lastword.cli.terminal.Shutdown;
 import lastword.cli.terminal.Terminal;
+import lastword.cli.terminal.Words;
 import lastword.compaction.topic.KafkaFailures;
 import lastword.local.Jvm;
 import lastword.local.connect.ConnectException;
@@ -57,7 +58,7 @@ final class UpRun {
       Parts parts = stack.start();
       terminal.field("Data", folder.path().toString());
       terminal.field(
-          "Shell", ". " + Terminal.quote(AddressFile.write(folder, given, parts).toString()));
+          "Shell", ". " + Words.quote(AddressFile.write(folder, given, parts).toString()));
       mirror = new Mirror(parts, terminal);
       mirror.deploy();
       watch(mirror, stack, parts);
@@ -131,8 +132,8 @@ final class UpRun {
       terminal.say(
           "The replication slot holds WAL until you resume or run:\n  %s down --from %s%s"
               .formatted(
-                  Terminal.quote(Terminal.COMMAND),
-                  Terminal.quote(source.login().toString()),
+                  Words.quote(Terminal.COMMAND),
+                  Words.quote(source.login().toString()),
                   made && several ? " --slot " + ourSlot() : ""));
     }
   }

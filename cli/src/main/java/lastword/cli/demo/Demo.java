@@ -1,6 +1,6 @@
 package lastword.cli.demo;
 
-import static lastword.cli.terminal.Terminal.count;
+import static lastword.cli.terminal.Words.count;
 
 import java.time.Duration;
 import java.time.Instant;

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import lastword.cli.kafka.Buckets;
 import lastword.cli.kafka.Scans;
-import lastword.cli.terminal.Terminal;
 import lastword.cli.terminal.Words;
 import lastword.compaction.Key;
 import lastword.compaction.topic.TopicInfo;
@@ -33,7 +32,7 @@ final class Census {
 
     @Override
     public String toString() {
-      return Terminal.count(count, "key")
+      return Words.count(count, "key")
           + " ("
           + String.join(", ", examples)
           + (count > examples.size() ? ", ...)" : ")");

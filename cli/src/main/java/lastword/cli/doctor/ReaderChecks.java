@@ -1,7 +1,6 @@
 package lastword.cli.doctor;
 
 import lastword.cli.kafka.Groups;
-import lastword.cli.terminal.Terminal;
 import lastword.cli.terminal.Words;
 import lastword.compaction.Staleness;
 
@@ -20,7 +19,7 @@ final class ReaderChecks {
         "Group %s is %s and %s behind, and delete.retention.ms is %s"
             .formatted(
                 lag.group(),
-                Terminal.count(lag.records(), "record"),
+                Words.count(lag.records(), "record"),
                 Words.time(lag.millisBehind(patient.now())),
                 Words.time(retention));
     if (left <= 0) {
@@ -48,10 +47,7 @@ final class ReaderChecks {
     String group = "Group " + lag.group();
     if (lag.purged() > 0) {
       return check.problem(
-          group
-              + " lost "
-              + Terminal.count(lag.purged(), "offset")
-              + ", purged before it read them.",
+          group + " lost " + Words.count(lag.purged(), "offset") + ", purged before it read them.",
           "Rebuild its state, or reset its offsets; then raise the topic's retention.");
     }
     long time = patient.setting("retention.ms", -1);

@@ -3,7 +3,6 @@ package lastword.cli.doctor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import lastword.cli.terminal.Terminal;
 import lastword.cli.terminal.Words;
 import lastword.partitioner.Skew;
 
@@ -93,7 +92,7 @@ record TopicChecks(Patient patient) {
                     "The fullest partition has %s of %s."
                         .formatted(
                             Words.percent(keys.largestShare()),
-                            Terminal.count(keys.records(), "live key"))));
+                            Words.count(keys.records(), "live key"))));
   }
 
   Finding segmentRoll(Census census) {

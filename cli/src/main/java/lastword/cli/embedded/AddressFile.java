@@ -3,7 +3,7 @@ package lastword.cli.embedded;
 import java.io.IOException;
 import java.nio.file.Path;
 import lastword.cli.database.Login;
-import lastword.cli.terminal.Terminal;
+import lastword.cli.terminal.Words;
 import lastword.local.Folders;
 import lastword.postgres.Refusal;
 
@@ -34,6 +34,6 @@ public final class AddressFile {
   }
 
   private static String line(String name, String value) {
-    return name + "=" + Terminal.quote(value) + "\n";
+    return name + "=" + Words.quote(value) + "\n";
   }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import lastword.cli.database.Login;
-import lastword.cli.terminal.Terminal;
+import lastword.cli.terminal.Words;
 import lastword.local.Folders;
 import lastword.local.LocalPostgres;
 import lastword.local.Ports;
@@ -49,7 +49,7 @@ final class EmbeddedPostgres {
   }
 
   String psql(Login login) {
-    return "PGPASSFILE=" + Terminal.quote(pgpass.toString()) + " psql " + login;
+    return "PGPASSFILE=" + Words.quote(pgpass.toString()) + " psql " + login;
   }
 
   void createCopy() {

@@ -2,32 +2,24 @@ package lastword.cli.embedded;
 
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import lastword.cli.terminal.TextFile;
 import lastword.postgres.Refusal;
 
 /** Java properties in UTF-8, as an editor may have saved them. */
-public final class PropertiesFile {
+final class PropertiesFile {
   private PropertiesFile() {}
 
-  public static Map<String, String> read(Path file) {
+  static Map<String, String> read(Path file) {
     Properties properties = new Properties();
     try {
       properties.load(new StringReader(Files.readString(file).replaceFirst("^\\x{FEFF}", "")));
-    } catch (NoSuchFileException e) {
-      throw new Refusal("There is no file " + file + ". Check the path.");
-    } catch (AccessDeniedException e) {
-      throw new Refusal("This user may not read " + file + ". Check its permissions.");
-    } catch (CharacterCodingException e) {
-      throw new Refusal(file + " is not UTF-8 text. Save it as UTF-8.");
     } catch (IOException e) {
-      throw new Refusal("Cannot read " + file + ": " + e.getMessage() + ".");
+      throw TextFile.refusal(file, e);
     } catch (IllegalArgumentException e) {
       throw new Refusal(file + " has a \\u that starts no escape. Write a backslash as \\\\.");
     }

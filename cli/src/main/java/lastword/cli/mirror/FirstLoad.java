@@ -1,6 +1,6 @@
 package lastword.cli.mirror;
 
-import static lastword.cli.terminal.Terminal.count;
+import static lastword.cli.terminal.Words.count;
 
 import java.util.HashMap;
 import java.util.List;

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import lastword.cli.terminal.Shutdown;
 import lastword.cli.terminal.Terminal;
+import lastword.cli.terminal.Words;
 import lastword.compaction.topic.Cluster;
 import lastword.postgres.Refusal;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
@@ -44,7 +45,7 @@ public record Mover(
       if (!done) {
         List<Plan.Move> open = running(moves);
         reassign(open, move -> Optional.empty());
-        terminal.error("Cancelled " + Terminal.count(open.size(), "unfinished move") + ".");
+        terminal.error("Cancelled " + Words.count(open.size(), "unfinished move") + ".");
       }
       throttles.clear();
     }

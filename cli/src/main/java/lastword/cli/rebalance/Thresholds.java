@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import lastword.cli.rebalance.Layout.Broker;
 import lastword.cli.rebalance.Layout.Partition;
-import lastword.cli.terminal.Terminal;
 import lastword.cli.terminal.Words;
 
 /**
@@ -21,7 +20,7 @@ public record Thresholds(int minReplicas, double maxDisk) {
           List.of(),
           List.of(
               "A reassignment of "
-                  + Terminal.count(layout.moving().size(), "partition")
+                  + Words.count(layout.moving().size(), "partition")
                   + " is under way. Nothing is planned until it ends."),
           List.of());
     }
@@ -43,7 +42,7 @@ public record Thresholds(int minReplicas, double maxDisk) {
     if (few > 0) {
       notes.add(
           "The replication factor of "
-              + Terminal.count(few, "partition")
+              + Words.count(few, "partition")
               + " is below --min-replicas, and is left so.");
     }
     return new Plan(draft.moves(), stuck, notes);
@@ -61,7 +60,7 @@ public record Thresholds(int minReplicas, double maxDisk) {
               + partition.replicas()
               + ".");
     }
-    String live = Terminal.count(partition.live().size(), "live replica");
+    String live = Words.count(partition.live().size(), "live replica");
     for (int dead :
         partition.replicas().stream()
             .filter(id -> !partition.live().contains(id))

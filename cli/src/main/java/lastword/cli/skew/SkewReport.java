@@ -74,16 +74,15 @@ public record SkewReport(
     lines.add(
         "%s in %s%s"
             .formatted(
-                Terminal.count(records, "record"),
-                Terminal.count(counts.size(), "partition"),
+                Words.count(records, "record"),
+                Words.count(counts.size(), "partition"),
                 partitioner == null ? "" : ", placed by " + partitioner));
     lines.addAll(histogram());
     hotKeys.forEach(
         hot ->
             lines.add(
                 "Hot key %.80s: %s in partition %d"
-                    .formatted(
-                        hot.key(), Terminal.count(hot.records(), "record"), hot.partition())));
+                    .formatted(hot.key(), Words.count(hot.records(), "record"), hot.partition())));
     if (failure == null) {
       lines.add(
           "%s: partition %d is %s above the mean, where chance allows %s."

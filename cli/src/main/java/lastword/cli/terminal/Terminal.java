@@ -2,7 +2,6 @@ package lastword.cli.terminal;
 
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 
 /** Reports go to standard output, warnings and errors to standard error. */
@@ -78,16 +77,6 @@ public final class Terminal {
   private static String paint(int colour, String text) {
     boolean wanted = System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
     return INTERACTIVE && wanted ? "\033[" + colour + "m" + text + "\033[0m" : text;
-  }
-
-  /** Such as "1 table" or "10,000 rows". */
-  public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-  }
-
-  /** Quotes a word for a shell, if it needs that. */
-  public static String quote(String word) {
-    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   private void endProgress() {

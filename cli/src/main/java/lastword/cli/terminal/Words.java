@@ -22,6 +22,11 @@ public final class Words {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
+  /** Such as "1 table" or "10,000 rows". */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
   public static String percent(double fraction) {
     return String.format(Locale.ROOT, "%.1f %%", 100 * fraction).replace(".0 ", " ");
   }
@@ -60,6 +65,11 @@ public final class Words {
     return text(bytes)
         .filter(text -> text.chars().noneMatch(Character::isISOControl))
         .orElseGet(() -> "0x" + HexFormat.of().formatHex(bytes));
+  }
+
+  /** Quotes a word for a shell, if it needs that. */
+  public static String quote(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** Rows as lines whose columns are aligned. */

@@ -77,7 +77,7 @@ public record Verdict(
     String counts =
         "table %s, topic %s%s"
             .formatted(
-                Terminal.count(tableRows, "row"),
+                Words.count(tableRows, "row"),
                 Words.number(topicRows),
                 copyRows == null ? "" : ", copy " + Words.number(copyRows));
     if (equal) {
@@ -90,7 +90,7 @@ public record Verdict(
               .formatted(
                   table,
                   Terminal.bad(
-                      Terminal.count(differing, "key") + (differing == 1 ? " differs" : " differ")),
+                      Words.count(differing, "key") + (differing == 1 ? " differs" : " differ")),
                   counts));
     }
     differences.forEach(
@@ -102,7 +102,7 @@ public record Verdict(
     if (unchecked > 0) {
       lines.add(
           "  "
-              + Terminal.count(unchecked, "more key")
+              + Words.count(unchecked, "more key")
               + " differed at first, and were not rechecked.");
     }
     notes.forEach(note -> lines.add("  " + note));
