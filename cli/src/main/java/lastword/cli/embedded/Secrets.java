@@ -2,6 +2,7 @@ package lastword.cli.embedded;
 
 import java.util.HashMap;
 import java.util.Map;
+import lastword.postgres.Digest;
 
 /**
  * Keeps secrets out of an embedded worker's files and topics. They go into its environment, and
@@ -25,7 +26,7 @@ final class Secrets {
     Map<String, String> references = new HashMap<>();
     settings.forEach(
         (name, value) -> {
-          String variable = "LASTWORD_SECRET_" + Names.digest(owner, name);
+          String variable = "LASTWORD_SECRET_" + Digest.of(owner, name);
           environment.put(variable, value);
           references.put(name, "${env:" + variable + "}");
         });

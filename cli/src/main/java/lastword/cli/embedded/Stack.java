@@ -15,6 +15,7 @@ import lastword.local.LocalWorker;
 import lastword.local.Server;
 import lastword.local.Servers;
 import lastword.local.connect.ConnectClient;
+import lastword.postgres.Digest;
 import lastword.postgres.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,7 @@ public final class Stack implements AutoCloseable {
       sourceAccess = setup.access(from);
       sinkAccess = setup.access(to);
       // The group holds the source's offsets, so it goes with the database and not with the folder.
-      String group = "lastword-" + Names.digest(source == null ? folder.id() : source.id());
+      String group = "lastword-" + Digest.of(source == null ? folder.id() : source.id());
       Map<String, String> basics =
           LocalWorker.settings(bootstrapServers, group, kafka == null ? 1 : kafka.replicas());
       worker = servers.add(setup.server(folder, folder.port("connect"), basics, jvm)).client();

@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lastword.cli.database.Source;
-import lastword.cli.embedded.Names;
 import lastword.cli.embedded.Parts;
+import lastword.postgres.Digest;
 import lastword.postgres.SlotNames;
 
 /** The names and configs of a mirror's two connectors. */
@@ -22,14 +22,14 @@ record ConnectorConfigs(Parts parts) {
   }
 
   static String sourceName(Source source, String kafkaId) {
-    return PREFIX + "source-" + Names.digest(source.id(), kafkaId);
+    return PREFIX + "source-" + Digest.of(source.id(), kafkaId);
   }
 
   /** Another target has another name: it must not start from the offsets of this one's group. */
   String sinkName() {
     return PREFIX
         + "sink-"
-        + Names.digest(parts.source().id(), parts.kafka().id(), parts.target().id());
+        + Digest.of(parts.source().id(), parts.kafka().id(), parts.target().id());
   }
 
   String slot() {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import lastword.local.Ports;
+import lastword.postgres.Digest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,7 +73,7 @@ class DataFolderTest {
 
   @Test
   void namesThatStoredOffsetsHangOnNeverChange() {
-    assertThat(Names.digest("7/shop", "cluster")).isEqualTo("48ecff06288b");
+    assertThat(Digest.of("7/shop", "cluster")).isEqualTo("48ecff06288b");
   }
 
   @Test
