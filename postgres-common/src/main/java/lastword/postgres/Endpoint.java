@@ -90,6 +90,15 @@ public final class Endpoint {
     return requireNonNull(new Driver().connect(url, properties));
   }
 
+  /** Opens one that speaks the protocol of logical replication. */
+  public Connection connectForReplication() throws SQLException {
+    return connect(
+        Map.of(
+            "replication", "database",
+            "preferQueryMode", "simple",
+            "assumeMinServerVersion", "14"));
+  }
+
   @Override
   public String toString() {
     return hosts + "/" + database;

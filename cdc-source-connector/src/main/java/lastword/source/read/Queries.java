@@ -74,7 +74,10 @@ final class Queries {
     String filter = layout.membership().filter();
     return "copy (select %s from %s where %s%s) to stdout"
         .formatted(
-            names(columns), table.from(), filter == null ? "" : "(" + filter + ") and ", condition);
+            Column.sqlList(columns),
+            table.from(),
+            filter == null ? "" : "(" + filter + ") and ",
+            condition);
   }
 
   /**
@@ -103,9 +106,5 @@ final class Queries {
       row.add(Sql.literal(key.get(i)) + "::" + table.key().get(i).baseType());
     }
     return row.toString();
-  }
-
-  private static String names(List<Column> columns) {
-    return columns.stream().map(column -> Sql.identifier(column.name())).collect(joining(", "));
   }
 }

@@ -5,7 +5,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.Map;
 import lastword.postgres.Database;
 import lastword.postgres.Endpoint;
 import lastword.postgres.Failures;
@@ -66,17 +65,7 @@ public final class Requirements {
   public static Connection replicationConnection(Endpoint endpoint) throws SQLException {
     Connection connection;
     try {
-      connection =
-          endpoint.connect(
-              Map.of(
-                  "replication",
-                  "database",
-                  "preferQueryMode",
-                  "simple",
-                  "assumeMinServerVersion",
-                  "14",
-                  "ApplicationName",
-                  APPLICATION));
+      connection = endpoint.with("ApplicationName", APPLICATION).connectForReplication();
     } catch (SQLException e) {
       if (Failures.state(e).equals("42501")) {
         throw new Refusal(

@@ -74,8 +74,7 @@ public final class Changes {
       return Verdict.NONE;
     }
     // A rewrite stores an added column's default in the rows, and may leave no other trace of it.
-    String names =
-        added.stream().map(column -> Sql.identifier(column.name())).collect(joining(", "));
+    String names = Column.sqlList(added);
     if (!added.isEmpty()
         && exists(now.table().from() + " where num_nonnulls(" + names + ") > 0").orElse(true)) {
       return Verdict.resync("a column was added and filled");

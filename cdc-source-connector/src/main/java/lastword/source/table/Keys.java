@@ -1,7 +1,5 @@
 package lastword.source.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -65,11 +63,8 @@ public final class Keys {
 
   /** Throws an IllegalArgumentException for a key that the rule cannot place. */
   public int partition(Key key) {
-    if (rule != KeyRule.MODULO) {
-      return rule.partition(key.bytes(), partitions);
-    }
-    return rule.partition(
-        texts(key).map(texts -> texts.get(0)).orElse("").getBytes(UTF_8), partitions);
+    byte[] placed = rule == KeyRule.MODULO ? codec.firstColumn(key.bytes()) : key.bytes();
+    return rule.partition(placed, partitions);
   }
 
   public boolean belongsIn(Key key, int partition) {

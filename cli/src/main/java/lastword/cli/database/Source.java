@@ -3,7 +3,6 @@ package lastword.cli.database;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import lastword.postgres.Endpoint;
 import lastword.postgres.Failures;
 import lastword.postgres.Refusal;
@@ -108,13 +107,7 @@ public final class Source {
   /** Hosted databases grant replication in ways of their own, so only a login can tell. */
   private static void checkReplicationLogin(Endpoint endpoint) {
     try {
-      endpoint
-          .connect(
-              Map.of(
-                  "replication", "database",
-                  "preferQueryMode", "simple",
-                  "assumeMinServerVersion", "14"))
-          .close();
+      endpoint.connectForReplication().close();
     } catch (SQLException e) {
       throw new Refusal(
           Failures.state(e).equals("42501")

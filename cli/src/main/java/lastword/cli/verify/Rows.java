@@ -49,10 +49,10 @@ final class Rows {
     wanted = List.copyOf(columns.keySet());
     held = List.copyOf(columns.values());
     keyPositions = subject.key().stream().mapToInt(wanted::indexOf).toArray();
-    keyNames = names(Arrays.stream(keyPositions).mapToObj(held::get).toList());
+    keyNames = Column.sqlList(Arrays.stream(keyPositions).mapToObj(held::get).toList());
     select =
         "select %s from %s where (%s)"
-            .formatted(names(held), table.from(), requireNonNullElse(filter, "true"));
+            .formatted(Column.sqlList(held), table.from(), requireNonNullElse(filter, "true"));
   }
 
   void scan(BiConsumer<Key, Row> each) {
@@ -131,9 +131,5 @@ final class Rows {
       }
     }
     return new Row(values);
-  }
-
-  private static String names(List<Column> columns) {
-    return columns.stream().map(column -> Sql.identifier(column.name())).collect(joining(", "));
   }
 }

@@ -1,7 +1,5 @@
 package lastword.cli.verify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -64,10 +62,7 @@ final class Sides {
     int partitions = subject.entry().keys().partitions();
     byte[] key = record.key();
     try {
-      byte[] placed =
-          rule != KeyRule.MODULO
-              ? key
-              : subject.codec().read(key).map(texts -> texts.get(0)).orElse("").getBytes(UTF_8);
+      byte[] placed = rule == KeyRule.MODULO ? subject.codec().firstColumn(key) : key;
       return rule.partition(placed, partitions) == record.partition();
     } catch (IllegalArgumentException unplaceable) {
       return true;

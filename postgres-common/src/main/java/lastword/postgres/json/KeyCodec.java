@@ -1,5 +1,7 @@
 package lastword.postgres.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -10,6 +12,11 @@ public interface KeyCodec {
 
   /** The Postgres text of each key column, or empty if the bytes are no key in this format. */
   Optional<List<String>> read(byte[] key);
+
+  /** What the modulo rule places a key by: its first column's text, or nothing if it is no key. */
+  default byte[] firstColumn(byte[] key) {
+    return read(key).map(texts -> texts.get(0)).orElse("").getBytes(UTF_8);
+  }
 
   /** A text that differs when the same row would get other key bytes. */
   String signature();

@@ -1,5 +1,10 @@
 package lastword.postgres.shape;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import lastword.postgres.Sql;
+
 /**
  * A column of a table.
  *
@@ -22,5 +27,10 @@ public record Column(
   /** A type that every Postgres has and that holds this column's values. */
   public String fallback() {
     return Types.fallback(type, declared);
+  }
+
+  /** The quoted names, with commas between. */
+  public static String sqlList(List<Column> columns) {
+    return columns.stream().map(column -> Sql.identifier(column.name())).collect(joining(", "));
   }
 }
