@@ -31,15 +31,10 @@ public final class Publisher {
 
   /** Empty at first, so that one locked table does not hold up the others. */
   public static void create(Database database, String name, String slot) throws SQLException {
-    database.inTransaction(
-        handle -> {
-          Sql.execute(
-              handle.getConnection(),
-              "create publication %1$s with (publish_via_partition_root = true); comment on publication %1$s is %2$s"
-                  .formatted(
-                      Sql.identifier(name), Sql.literal(SlotNames.publicationComment(slot))));
-          return true;
-        });
+    execute(
+        database,
+        "create publication %1$s with (publish_via_partition_root = true); comment on publication %1$s is %2$s"
+            .formatted(Sql.identifier(name), Sql.literal(SlotNames.publicationComment(slot))));
   }
 
   /** Returns whether there was anything to change. */
@@ -75,16 +70,20 @@ public final class Publisher {
 
   private static void attempt(Database database, String sql, String what) throws SQLException {
     try {
-      database.inTransaction(
-          handle -> {
-            Sql.execute(handle.getConnection(), sql);
-            return true;
-          });
+      execute(database, sql);
     } catch (SQLException e) {
       if (!LATER.contains(Failures.state(e))) {
         throw e;
       }
       LOG.warn("Could not {} yet: {}", what, Failures.message(e));
     }
+  }
+
+  private static void execute(Database database, String sql) throws SQLException {
+    database.inTransaction(
+        handle -> {
+          Sql.execute(handle.getConnection(), sql);
+          return true;
+        });
   }
 }

@@ -107,15 +107,13 @@ public final class Claims {
     CatalogEntry entry = catalog.entry(name).orElse(null);
     long generation = entry == null ? 0 : entry.generation();
     boolean current = entry != null && entry.topicId().equals(topic.id());
+    boolean inOffset = state != null && state.claim().equals(Claim.digest(topic, keys));
     boolean ours =
         entry == null
-            ? state != null
-                && (state.claim().equals(Claim.digest(topic, keys)) || inUse.containsKey(name))
+            ? inOffset || (state != null && inUse.containsKey(name))
             : entry.owner().connector().equals(config.connector);
     boolean same =
-        entry == null
-            ? state != null && state.claim().equals(Claim.digest(topic, keys))
-            : ours && current && entry.keys().equals(keys.description());
+        entry == null ? inOffset : ours && current && entry.keys().equals(keys.description());
     if (same && isCompacted(settings)) {
       return new Claim(
           topic, keys, maxBytes(name, settings), entry, generation, false, false, purged);
