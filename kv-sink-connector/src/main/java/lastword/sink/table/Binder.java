@@ -1,7 +1,6 @@
 package lastword.sink.table;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.sql.SQLException;
 import java.util.List;
@@ -13,7 +12,6 @@ import lastword.sink.decode.Needs;
 import lastword.sink.decode.Wanted;
 import lastword.sink.shape.Layout;
 import lastword.sink.shape.Route;
-import lastword.sink.shape.Target;
 import lastword.sink.shape.Targets;
 import lastword.sink.state.Binding;
 import lastword.sink.state.Offsets;
@@ -165,37 +163,11 @@ select oid::regclass::text from pg_class where relpersistence = 'u' and relkind 
   private Layout layout(
       Route route, Fitting fitting, boolean evolves, @Nullable CatalogEntry entry) {
     return new Layout(
-        route, fitting.table(), key(fitting.table(), entry), fitting.supplied, evolves, entry);
-  }
-
-  private Target.UniqueKey key(Target table, @Nullable CatalogEntry entry) {
-    List<String> columns =
-        config.keyColumns.isEmpty() && entry != null ? entry.keys().columns() : config.keyColumns;
-    if (columns.isEmpty()) {
-      return table.keys().stream()
-          .filter(Target.UniqueKey::primary)
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new Refusal(
-                      "Table %s has no primary key. Add one, or name the columns of a unique index in key.columns."
-                          .formatted(table.name())));
-    }
-    String list = columns.stream().map(Sql::display).collect(joining(", "));
-    // A bare key fills the one key column, whatever its name.
-    boolean bare =
-        config.keyColumns.isEmpty() && entry != null && entry.keys().format().equals("plain");
-    return table
-        .keyOn(columns)
-        .or(
-            () ->
-                table.keys().stream()
-                    .filter(key -> bare && key.primary() && table.find(columns.get(0)) == null)
-                    .findFirst())
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    "Table %s has no unique index on the key (%s). Run: create unique index on %s (%s); or correct key.columns."
-                        .formatted(table.name(), list, table.name(), list)));
+        route,
+        fitting.table(),
+        KeyChoice.of(fitting.table(), entry, config),
+        fitting.supplied,
+        evolves,
+        entry);
   }
 }
