@@ -2,7 +2,6 @@ package lastword.sink.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,12 +30,8 @@ record Body(@Nullable Schema schema, Object row, boolean fromDebezium) {
       return null;
     }
     Schema schema = record.valueSchema();
-    if (value instanceof String text) {
-      value = ConnectJson.intact(text).getBytes(UTF_8);
-    } else if (value instanceof ByteBuffer) {
-      value = ConnectJson.bytes(value);
-    }
-    if (value instanceof byte[] json) {
+    if (ConnectJson.isUnparsed(value)) {
+      byte[] json = ConnectJson.unparsed(value);
       requireObject(json);
       SchemaAndValue enveloped =
           fromSource && !isFromJsonConverter(json) ? null : Enveloped.read(json);

@@ -95,6 +95,16 @@ final class ConnectJson {
     }
   }
 
+  /** Whether a converter has passed the value on as bytes or text, with no structure. */
+  static boolean isUnparsed(Object value) {
+    return value instanceof byte[] || value instanceof String || value instanceof ByteBuffer;
+  }
+
+  /** The bytes of a value for which {@link #isUnparsed} holds. */
+  static byte[] unparsed(Object value) {
+    return value instanceof String text ? intact(text).getBytes(UTF_8) : bytes(value);
+  }
+
   static byte[] bytes(Object value) {
     if (value instanceof ByteBuffer buffer) {
       byte[] bytes = new byte[buffer.remaining()];
@@ -181,7 +191,7 @@ final class ConnectJson {
   }
 
   /** Encoding would turn half a surrogate pair into a question mark. */
-  static String intact(String text) {
+  private static String intact(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))
           && Character.isBmpCodePoint(text.codePointAt(i++))) {

@@ -2,7 +2,6 @@ package lastword.sink.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
 import lastword.postgres.json.RowJson;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.shape.Layout;
@@ -77,11 +76,8 @@ public final class Decoder {
       throw new Unfitted();
     }
     String text;
-    if (value instanceof byte[] || value instanceof ByteBuffer || value instanceof String) {
-      byte[] bytes =
-          value instanceof String string
-              ? ConnectJson.intact(string).getBytes(UTF_8)
-              : ConnectJson.bytes(value);
+    if (ConnectJson.isUnparsed(value)) {
+      byte[] bytes = ConnectJson.unparsed(value);
       text =
           slot.kind() == Slot.Kind.BYTES
               ? Cells.hex(bytes)

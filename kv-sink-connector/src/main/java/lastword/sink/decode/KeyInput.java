@@ -1,8 +1,5 @@
 package lastword.sink.decode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
 import java.util.Map;
 import lastword.compaction.catalog.CatalogEntry;
 import lastword.sink.shape.Layout;
@@ -29,7 +26,7 @@ record KeyInput(
       throw new BadRecord(
           "it has no key. Give records a key, or make one with the ValueToKey transform");
     }
-    if (!(key instanceof String || key instanceof byte[] || key instanceof ByteBuffer)) {
+    if (!ConnectJson.isUnparsed(key)) {
       byte[] json = ConnectJson.of(schema, key, layout);
       return new KeyInput(
           key instanceof Struct struct ? struct.schema() : schema,
@@ -41,10 +38,7 @@ record KeyInput(
     if (logical != null) {
       return new KeyInput(schema, Map.of(), ConnectJson.of(schema, key, layout), true);
     }
-    byte[] bytes =
-        key instanceof String text
-            ? ConnectJson.intact(text).getBytes(UTF_8)
-            : ConnectJson.bytes(key);
+    byte[] bytes = ConnectJson.unparsed(key);
     String format = entry == null ? "" : entry.keys().format();
     if (format.equals("plain") || Json.first(bytes) != '{') {
       return new KeyInput(null, Map.of(), bytes, false);

@@ -13,7 +13,6 @@ import lastword.postgres.Failures;
 import lastword.postgres.Refusal;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.metrics.SinkMetrics;
-import lastword.sink.state.Binding;
 import lastword.sink.state.Cursor;
 import lastword.sink.state.Cursors;
 import lastword.sink.state.Link;
@@ -33,6 +32,7 @@ public final class Remedies {
   private final Link link;
   private final Watch watch;
   private final Cursors cursors;
+  private final Tables tables;
   private final Sweep sweep;
   private final SinkMetrics metrics;
 
@@ -52,13 +52,14 @@ public final class Remedies {
     this.link = link;
     this.watch = watch;
     this.cursors = cursors;
+    this.tables = tables;
     this.sweep = new Sweep(config, link, watch, tables);
     this.metrics = metrics;
   }
 
   /** Rows may be left over. That cannot be where the topic has no table yet. */
   void missedDeletes(Cursor cursor, String cause) throws SQLException {
-    if (!bindings(cursor.topic()).isEmpty()) {
+    if (!tables.bindings(cursor.topic()).isEmpty()) {
       lostRecords(cursor, cause);
     }
   }
@@ -106,10 +107,6 @@ public final class Remedies {
     return new Refusal(
         "Gap in topic %s, partition %d: %s. The sink does not sweep the table, because %s. To load it anew, truncate the table and restart the task. To accept that it may differ, set on.gap=continue."
             .formatted(cursor.topic(), cursor.partition().partition(), cause, obstacle));
-  }
-
-  private List<Binding> bindings(String topic) throws SQLException {
-    return link.transaction(Link.Purpose.WRITE, tx -> Binding.ofTopic(tx, config.connector, topic));
   }
 
   /** Runs the sweeps whose time has come. Call it after a survey. */

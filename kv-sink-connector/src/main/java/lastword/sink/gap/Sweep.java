@@ -96,8 +96,7 @@ final class Sweep {
   /** Returns how many rows went. */
   long run(String topic) throws SQLException {
     long deleted = 0;
-    for (Binding binding :
-        link.transaction(Link.Purpose.WRITE, tx -> Binding.ofTopic(tx, config.connector, topic))) {
+    for (Binding binding : tables.bindings(topic)) {
       Layout layout = tables.current(binding.route());
       deleted += layout == null ? 0 : run(requireNonNull(watch.topic(topic)), layout);
     }

@@ -112,14 +112,15 @@ public final class Tables {
     recheck(bound.keySet());
   }
 
+  /** As they are stored now, read in a transaction of their own. */
+  public List<Binding> bindings(String topic) throws SQLException {
+    return link.transaction(Link.Purpose.WRITE, tx -> Binding.ofTopic(tx, config.connector, topic));
+  }
+
   private List<Route> routes(String topic) throws SQLException {
     return !config.connect.hasTransforms()
         ? List.of(new Route(topic, topic))
-        : link
-            .transaction(Link.Purpose.WRITE, tx -> Binding.ofTopic(tx, config.connector, topic))
-            .stream()
-            .map(Binding::route)
-            .toList();
+        : bindings(topic).stream().map(Binding::route).toList();
   }
 
   /**

@@ -14,6 +14,7 @@ final class Widening {
       Map.of("int2", 5, "int4", 10, "int8", 19, "float4", 6, "float8", 15);
   private static final Set<String> NUMBERS =
       Set.of("int2", "int4", "int8", "float4", "float8", "numeric");
+  private static final Set<String> JSON = Set.of("json", "jsonb");
   private static final List<List<String>> LADDERS =
       List.of(
           List.of("bpchar", "varchar", "text"),
@@ -37,9 +38,7 @@ final class Widening {
     if (NUMBERS.contains(have.name()) && NUMBERS.contains(want.name())) {
       return holds(have, want) ? have : holds(want, have) ? want : have.unbounded("numeric");
     }
-    if (have.name().startsWith("json")
-        && have.name().length() <= 5
-        && Set.of("json", "jsonb").contains(want.name())) {
+    if (JSON.contains(have.name()) && JSON.contains(want.name())) {
       return have;
     }
     if (have.name().equals(want.name())) {
