@@ -37,7 +37,7 @@ import picocli.CommandLine.Command;
 public final class Lastword {
   static final int OK = 0;
   static final int ERROR = 1;
-  static final int USAGE = 2;
+  private static final int USAGE = 2;
   static final int FOUND = 3;
 
   private Lastword() {}

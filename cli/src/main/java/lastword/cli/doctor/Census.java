@@ -49,7 +49,7 @@ final class Census {
   final long[] bytes;
 
   /** The bytes of each key's last record, which is all that compaction must keep. */
-  final long[] lastBytes;
+  private final long[] lastBytes;
 
   final long[] liveKeys;
   final long[] newest;

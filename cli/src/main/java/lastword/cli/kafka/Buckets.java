@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import lastword.compaction.Key;
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * hash, and come back one hash bucket at a time, in the order in which they were added.
  */
 public final class Buckets implements AutoCloseable {
-  /** A key and what was added with it. */
-  public record Entry(Key key, ByteBuffer data) {}
 
   private record Block(long position, int length) {}
 
@@ -78,9 +75,8 @@ public final class Buckets implements AutoCloseable {
   public <S> void fold(Supplier<S> fresh, BiConsumer<S, ByteBuffer> step, BiConsumer<Key, S> done) {
     for (Bucket bucket : buckets) {
       Map<Key, S> states = new HashMap<>();
-      Consumer<Entry> each =
-          entry ->
-              step.accept(states.computeIfAbsent(entry.key(), key -> fresh.get()), entry.data());
+      BiConsumer<Key, ByteBuffer> each =
+          (key, data) -> step.accept(states.computeIfAbsent(key, absent -> fresh.get()), data);
       bucket.blocks.forEach(block -> parse(read(block), each));
       parse(ByteBuffer.wrap(bucket.pending.toByteArray()), each);
       states.forEach(done);
@@ -101,12 +97,12 @@ public final class Buckets implements AutoCloseable {
     return bytes.flip();
   }
 
-  private static void parse(ByteBuffer bytes, Consumer<Entry> each) {
+  private static void parse(ByteBuffer bytes, BiConsumer<Key, ByteBuffer> each) {
     while (bytes.hasRemaining()) {
       byte[] key = new byte[bytes.getInt()];
       byte[] data = new byte[bytes.getInt()];
       bytes.get(key).get(data);
-      each.accept(new Entry(new Key(key), ByteBuffer.wrap(data)));
+      each.accept(new Key(key), ByteBuffer.wrap(data));
     }
   }
 

@@ -21,7 +21,7 @@ import lastword.postgres.shape.Form;
 /** The JSON parser with the sink's limits, and its errors in words. */
 final class Json {
   static final int MAX_DEPTH = 1000;
-  static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_BYTES = 64 << 20;
 
   /** Postgres's numeric has up to 131,072 digits before the point and 16,383 after. */
   private static final int MAX_DIGITS = 150_000;

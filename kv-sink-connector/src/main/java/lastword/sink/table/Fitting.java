@@ -24,7 +24,7 @@ final class Fitting {
    * Records with ever new field names must not grow a table without end. A source's columns are
    * exempt.
    */
-  static final int MAX_COLUMNS = 500;
+  private static final int MAX_COLUMNS = 500;
 
   final Set<String> supplied;
   private final Handle tx;

@@ -137,7 +137,6 @@ public final class Shapes {
               member.name(),
               member.file(),
               member.attachment(),
-              full,
               full ? names : member.key()));
       rows += member.kind().equals("r") ? member.rows() : 0;
     }

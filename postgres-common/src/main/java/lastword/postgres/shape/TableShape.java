@@ -42,12 +42,7 @@ public record TableShape(
    * @param identity the columns that its updates and deletes log; all of them under FULL
    */
   public record Member(
-      long oid,
-      TableName name,
-      long file,
-      String attachment,
-      boolean full,
-      List<String> identity) {}
+      long oid, TableName name, long file, String attachment, List<String> identity) {}
 
   public List<Column> keyColumns() {
     return key.stream().map(KeyPart::column).toList();
