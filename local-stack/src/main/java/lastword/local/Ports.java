@@ -16,8 +16,8 @@ public final class Ports {
   private static final int FIRST = 20_000;
   private static final int END = 32_000;
 
-  // JVMs that run side by side take turns among the numbers, or one could take a port that another
-  // has reserved.
+  // JVMs that run side by side take turns among the numbers, or one could take a port
+  // that another has reserved.
   private static final int LANES = 4;
   private static final int LANE = Integer.getInteger("lastword.fork", 0) % LANES;
   private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();

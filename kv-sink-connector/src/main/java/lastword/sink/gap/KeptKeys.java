@@ -104,8 +104,8 @@ final class KeptKeys {
   }
 
   long deleteOthers() throws SQLException {
-    // A key that makes no row is a dead letter. Anything else means that keys were once read
-    // otherwise.
+    // A key that makes no row is a dead letter. Anything else means that keys were once
+    // read in another way.
     if (unreadable > 0 && (kept == 0 || !config.connect.hasDeadLetterQueue())) {
       throw new Sweep.Unsafe(unreadable + " of the topic's keys do not fit the table's key");
     }

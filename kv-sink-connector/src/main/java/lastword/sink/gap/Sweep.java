@@ -112,10 +112,9 @@ final class Sweep {
           tx -> {
             KeptKeys kept = new KeptKeys(tx, layout, config, topic.name());
             kept.addAll(live);
-            // The cleaner may drop a record before it is read, for a later one past the end that
-            // was
-            // asked for. Each pass finds those of the pass before; the last leaves it no time for
-            // more.
+            // The cleaner may drop a record before it is read, for a later one past the end
+            // that was asked for. Each pass finds those of the pass before; the last leaves it
+            // no time for more.
             long took = Long.MAX_VALUE;
             for (int pass = 0; pass < MAX_PASSES && took > QUICK_PASS_NANOS; pass++) {
               took = readOn(reader, topic, kept);
