@@ -1,6 +1,5 @@
 package lastword.compaction;
 
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +65,7 @@ final class Cursor {
   boolean accept(byte[] entry, long now, long retention) {
     long offset = Entry.offset(entry);
     if (offset < next) {
-      if (offset != lastOffset || checksum(entry) != lastChecksum()) {
+      if (offset != lastOffset || Entry.checksum(entry) != lastChecksum()) {
         throw rewritten();
       }
       return false;
@@ -113,13 +112,7 @@ final class Cursor {
   }
 
   private long lastChecksum() {
-    return last == null ? storedChecksum : checksum(last);
-  }
-
-  private static long checksum(byte[] entry) {
-    CRC32C sum = new CRC32C();
-    sum.update(entry);
-    return sum.getValue();
+    return last == null ? storedChecksum : Entry.checksum(last);
   }
 
   private Broken rewritten() {

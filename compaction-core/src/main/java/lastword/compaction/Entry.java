@@ -2,6 +2,7 @@ package lastword.compaction;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,18 @@ final class Entry {
 
   static boolean sameValue(byte[] a, byte[] b) {
     return Arrays.equals(a, valueStart(a), a.length, b, valueStart(b), b.length);
+  }
+
+  /** Of the entry without its padding, so that it is the same however the record was laid out. */
+  static long checksum(byte[] entry) {
+    long time = timestamp(entry) + 1;
+    byte[] shortest = new byte[width(time)];
+    write(shortest, 0, shortest.length, time);
+    CRC32C sum = new CRC32C();
+    sum.update(entry, 0, timestampStart(entry));
+    sum.update(shortest);
+    sum.update(entry, valueStart(entry), entry.length - valueStart(entry));
+    return sum.getValue();
   }
 
   /** Names the record in a message. Keys and values may be personal data, and stay out. */

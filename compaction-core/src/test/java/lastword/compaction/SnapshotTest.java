@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import lastword.compaction.catalog.CatalogEntry;
 import lastword.compaction.stored.FormatException;
 import org.junit.jupiter.api.Test;
@@ -60,6 +61,22 @@ class SnapshotTest {
             .containsExactlyInAnyOrderElementsOf(ENTRIES.stream().map(Records::fields).toList());
         assertThat(contents(replica.rows.table))
             .isEqualTo(Map.of("user1", "Away", "user2", "Active", "", ""));
+      }
+    }
+  }
+
+  @Test
+  void aCursorOfThatFileKnowsItsLastRecordAgain() throws IOException {
+    try (InputStream fixture = getClass().getResourceAsStream("snapshot-v1.bin")) {
+      List<byte[]> stored = read(fixture.readAllBytes()).rows.entries();
+      for (byte[] fetched : ENTRIES) {
+        CRC32C sum = new CRC32C();
+        stored.stream()
+            .filter(entry -> Records.fields(entry).equals(Records.fields(fetched)))
+            .forEach(sum::update);
+        long offset = Entry.offset(fetched);
+        Cursor cursor = new Cursor(0, new Cursor.Stored(offset + 1, 0, offset, sum.getValue()));
+        assertThat(cursor.accept(fetched, 0, 1)).as("is new").isFalse();
       }
     }
   }
