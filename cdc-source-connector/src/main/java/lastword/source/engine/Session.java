@@ -81,7 +81,8 @@ final class Session implements AutoCloseable {
     requireSlot(database, from);
     LOG.info("Streaming {} from slot {} at {}", config.endpoint, config.slot, Lsn.format(from));
     replay.connected(from);
-    setbacks.clear(history.end(history.timeline()));
+    // An earlier task may have streamed until this one took the slot.
+    setbacks.clear(Lsn.parse(database.text("select pg_current_wal_flush_lsn()::text")));
     shared.metrics().connected();
 
     Router router = new Router(tables, config, surveys);
