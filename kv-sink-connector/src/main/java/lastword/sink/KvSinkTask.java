@@ -52,6 +52,8 @@ public final class KvSinkTask extends SinkTask {
     Inbox inbox = new Inbox();
     DeadLetters deadLetters = new DeadLetters(context, inbox, config.connect);
     Engine engine = new Engine(config, inbox, deadLetters, metrics);
+    // Only a task that has started is stopped, and so gives its share back.
+    inbox.takeShare();
     Bean bean =
         new Bean(
             "lastword:type=sink,connector=%s,task=%s"

@@ -57,6 +57,11 @@ public final class Endpoint {
     return new Endpoint(hosts, database, changed);
   }
 
+  /** A driver property as the URL gives it. */
+  public @Nullable String property(String name) {
+    return parameters.get(name);
+  }
+
   public String hosts() {
     return hosts;
   }
@@ -84,6 +89,8 @@ public final class Endpoint {
       properties.put("targetServerType", "primary");
     }
     properties.putAll(parameters);
+    // In simple mode the driver writes an array parameter with no type, which unnest refuses.
+    properties.put("preferQueryMode", "extended");
     properties.putAll(overrides);
     String url = "jdbc:postgresql://" + hosts + "/" + URLEncoder.encode(database, UTF_8);
     // Not through DriverManager, which does not see a plugin's class loader.

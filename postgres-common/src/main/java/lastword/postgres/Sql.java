@@ -1,7 +1,6 @@
 package lastword.postgres;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,19 +32,6 @@ public final class Sql {
         ResultSet rows = statement.executeQuery("select from " + from + " limit 1")) {
       return !rows.next();
     }
-  }
-
-  /**
-   * For what runs with every commit, where Jdbi would cost more than the statement. Arrays are
-   * bound as arrays.
-   */
-  public static PreparedStatement prepare(Connection connection, String sql, Object... parameters)
-      throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    for (int i = 0; i < parameters.length; i++) {
-      statement.setObject(i + 1, parameters[i]);
-    }
-    return statement;
   }
 
   /** Runs a statement with quoted names in it, where Jdbi would look for parameters. */

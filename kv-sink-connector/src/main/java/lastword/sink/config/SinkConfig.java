@@ -52,11 +52,9 @@ public final class SinkConfig {
     connector = raw.getOrDefault("name", "");
     endpoint =
         Endpoint.of(
-                parsed.getPassword(Settings.URL).value(),
-                parsed.getString(Settings.USER),
-                password == null ? null : password.value())
-            // A pooler in transaction mode does not keep named statements.
-            .with("prepareThreshold", "0");
+            parsed.getPassword(Settings.URL).value(),
+            parsed.getString(Settings.USER),
+            password == null ? null : password.value());
     String servers = parsed.getString(Settings.KAFKA);
     kafka =
         servers == null || servers.isEmpty()

@@ -58,7 +58,8 @@ final class ConnectJson {
                 : null;
     boolean isString = logical == null ? value instanceof String : !logical.isNumber();
     if (text != null && isString && strings.isText(text, slot)) {
-      return Cells.string(text, strings, slot);
+      return Cells.string(
+          slot.type().form() == Form.Scalar.HSTORE ? intact(text) : text, strings, slot);
     }
     if (text != null
         && !isString

@@ -18,7 +18,8 @@ public final class Inbox implements AutoCloseable {
   private final Semaphore forTask = new Semaphore(0);
   private final AtomicLong polls = new AtomicLong();
 
-  public Inbox() {
+  /** Counts this task among those that share the heap, until it is closed. */
+  public void takeShare() {
     TASKS.incrementAndGet();
   }
 

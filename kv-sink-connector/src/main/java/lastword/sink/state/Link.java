@@ -11,7 +11,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
-/** The connection to the target. It keeps nothing in the session, so a pooler may stand between. */
+/** The connection to the target. It needs nothing of the session, so a pooler may stand between. */
 public final class Link implements AutoCloseable {
   /** What a transaction is for. Others see it as its application_name. */
   public enum Purpose {
@@ -40,10 +40,12 @@ public final class Link implements AutoCloseable {
       """;
 
   private final Endpoint endpoint;
+  private final Plans plans;
   private volatile @Nullable Database database;
 
   public Link(Endpoint endpoint) {
-    this.endpoint = endpoint;
+    this.endpoint = Plans.unnamed(endpoint);
+    this.plans = new Plans(endpoint);
   }
 
   public <T> T transaction(Purpose purpose, Database.Work<T> work) throws SQLException {
@@ -57,9 +59,10 @@ public final class Link implements AutoCloseable {
           tx -> {
             tx.getConnection().setNetworkTimeout(Runnable::run, (int) purpose.silence.toMillis());
             try (PreparedStatement settings =
-                Sql.prepare(tx.getConnection(), SETTINGS, purpose.label)) {
+                Plans.prepare(tx.getConnection(), SETTINGS, purpose.label)) {
               settings.execute();
             }
+            plans.allowIfDirect(tx.getConnection());
             return work.run(tx);
           });
     } catch (JdbiException e) {

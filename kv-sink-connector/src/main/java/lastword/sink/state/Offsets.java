@@ -4,7 +4,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import lastword.postgres.Sql;
 import lastword.sink.lane.Lane;
 import org.apache.kafka.common.TopicPartition;
 import org.jdbi.v3.core.Handle;
@@ -108,7 +107,7 @@ public final class Offsets {
       owed[i] = now.sweepOwed();
     }
     try (PreparedStatement update =
-        Sql.prepare(
+        Plans.prepare(
             tx.getConnection(),
             ADVANCE,
             topics,

@@ -71,7 +71,11 @@ select oid::regclass::text from pg_class where relpersistence = 'u' and relkind 
       // Only a record shows that the transforms still lead here.
       if (ofRecord == null
           && (ofEntry == null || !config.autoCreate || config.connect.hasTransforms())) {
-        return new Bound(place, place.look(tx, config.connector), entry, null);
+        Place.Sight still = place.look(tx, config.connector);
+        if (still.oid() != 0) {
+          throw new Outdated();
+        }
+        return new Bound(place, still, entry, null);
       }
       create(tx, place, requireNonNull(ofEntry == null ? ofRecord : ofEntry), entry != null);
       sight = place.look(tx, config.connector);

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import lastword.compaction.catalog.CatalogEntry;
 import lastword.postgres.Refusal;
-import lastword.postgres.Sql;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.config.TableFormat;
 import lastword.sink.shape.Route;
+import lastword.sink.state.Plans;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +99,7 @@ record Place(Route route, TableFormat name, TableFormat otherwise) {
     }
     List<Sight> sights = new ArrayList<>();
     try (PreparedStatement query =
-            Sql.prepare(
+            Plans.prepare(
                 tx.getConnection(),
                 SURVEY,
                 connector,

@@ -17,6 +17,7 @@ import lastword.sink.decode.Change;
 import lastword.sink.decode.RowKey;
 import lastword.sink.shape.Layout;
 import lastword.sink.shape.Slot;
+import lastword.sink.state.Plans;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -73,6 +74,13 @@ public final class Rows {
       return bound(statement).execute()
           ? Long.parseLong(requireNonNull(firstRow(statement).get(0)))
           : statement.getLargeUpdateCount();
+    }
+  }
+
+  /** The same for an insert that reads no table, and so has one plan for any rows. */
+  void insert(Connection connection, String sql) throws SQLException {
+    try (PreparedStatement statement = Plans.prepare(connection, sql)) {
+      bound(statement).execute();
     }
   }
 

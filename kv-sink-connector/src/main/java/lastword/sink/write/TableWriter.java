@@ -110,7 +110,7 @@ final class TableWriter {
     } else if (!sql.isPlain()) {
       rows.execute(tx.getConnection(), sql.updateThenInsert(rows, sample));
     } else if (puts.size() < MIN_COPY_ROWS || !copied(tx, rows)) {
-      rows.execute(tx.getConnection(), sql.upsert(rows));
+      rows.insert(tx.getConnection(), sql.upsert(rows));
     }
   }
 

@@ -27,6 +27,8 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The table and its offsets move together, whoever changes either. */
 class OffsetsIT {
@@ -185,6 +187,24 @@ class OffsetsIT {
     sink.db.execute("update lastword_offsets set version = 2");
     rig.worker().client().restart(sink.connector.name());
     assertThat(sink.connector.awaitFailure()).contains("format version 2", "Upgrade lastword");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"preferQueryMode=simple, true", "prepareThreshold=0, false"})
+  void statementsArePreparedUnlessTheUrlForbidsIt(String parameter, boolean prepared) {
+    Sink sink =
+        new Sink(
+            rig,
+            Sink.T,
+            "alter table t add named boolean",
+            "create function named() returns trigger language plpgsql as 'begin new.named ="
+                + " exists(select from pg_prepared_statements); return new; end'",
+            "create trigger named before insert on t for each row execute function named()");
+    sink.with("connection.url", sink.db.url() + "?" + parameter).topic("t", 1).start();
+    for (int id = 1; id <= 8; id++) {
+      sink.send("t", "" + id, "{'v':'a'}").awaitApplied();
+    }
+    assertThat(sink.db.value("select named::text from t where id = 8")).isEqualTo("" + prepared);
   }
 
   @Test

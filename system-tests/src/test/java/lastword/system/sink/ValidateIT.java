@@ -65,6 +65,14 @@ class ValidateIT {
   }
 
   @Test
+  void aJsonNullIsReportedOnItsSetting() {
+    for (String setting : List.of("connection.url", "value.format")) {
+      Map<String, String> config = new Sink(rig).with("topics", "t", setting, null).config;
+      assertThat(rig.worker().client().validate(config)).containsKey(setting);
+    }
+  }
+
+  @Test
   void anotherSinksSettingsPassWhereTheyAskForTheSame() {
     Database db = rig.database();
     assertThat(
