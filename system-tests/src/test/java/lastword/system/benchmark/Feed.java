@@ -42,14 +42,13 @@ final class Feed {
 
   /** The same with no clock. */
   Feed fill(long records) {
-    try (Ends ends = new Ends(bench, topic)) {
-      long before = ends.offset();
-      start();
-      bench.rig.await(
-          Bench.PATIENCE, () -> assertThat(ends.offset() - before).isGreaterThanOrEqualTo(records));
-    }
     sent += records;
-    stop();
+    try (Ends ends = new Ends(bench, topic)) {
+      start();
+      bench.rig.await(Bench.PATIENCE, () -> assertThat(ends.offset()).isGreaterThanOrEqualTo(sent));
+      stop();
+      assertThat(ends.offset()).as("records in %s", topic).isEqualTo(sent);
+    }
     return this;
   }
 

@@ -45,9 +45,27 @@ final class Report {
           new Claim("commit to target write, median", "latency, median", "lastword", "Debezium"),
           new Claim("commit to target write, p99", "latency, p99", "lastword", "Debezium"),
           same("cache, cold start", "kcache"),
-          same("cache, restart from a snapshot", "kcache"),
+          new Claim(
+              "cache, from a snapshot, to a cold peer",
+              "cache, restart from a snapshot",
+              "lastword",
+              "kcache"),
           same("cache, memory held", "kcache"),
-          same("sticky, keyless records", "Kafka"));
+          same("partitioner, murmur2", "Kafka"),
+          same("partitioner, modulo", "Kafka"),
+          same("partitioner, crc32", "Kafka"),
+          same("partitioner, fnv1a", "Kafka"),
+          same("partitioner, sha256", "JDK"),
+          new Claim(
+              "keyless records, to round-robin",
+              "sticky, keyless records",
+              "lastword",
+              "Kafka's round-robin"),
+          new Claim(
+              "keyless records, to Kafka's default",
+              "sticky, keyless records",
+              "lastword",
+              "Kafka's default"));
 
   private final Map<List<String>, Figure> best = new LinkedHashMap<>();
 
@@ -78,7 +96,12 @@ final class Report {
     }
     lines.addAll(
         List.of(
-            "", "| work | contender | best run | lastword's share of it |", "|---|---|--:|--:|"));
+            "",
+            "Debezium's sink spends much of its time parsing JSON with schemas; Avro spares it"
+                + " that.",
+            "",
+            "| work | contender | best run | lastword's share of it |",
+            "|---|---|--:|--:|"));
     best.values().stream()
         .sorted(Comparator.comparing(Figure::work))
         .forEach(

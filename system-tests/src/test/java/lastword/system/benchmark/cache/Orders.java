@@ -1,5 +1,6 @@
 package lastword.system.benchmark.cache;
 
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -12,7 +13,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** The topic that the caches load: a million keys, each written three times. */
 final class Orders {
   private static final int KEYS = 1_000_000;
-  private static final int VERSIONS = 3;
+  private static final List<String> STATUS = List.of("new", "paid", "shipped");
+  private static final int VERSIONS = STATUS.size();
 
   static final long RECORDS = (long) KEYS * VERSIONS;
 
@@ -58,7 +60,8 @@ final class Orders {
   private static String row(int id, int version) {
     SplittableRandom random = new SplittableRandom((long) version * KEYS + id);
     return ("{\"id\":" + id + ",\"customer_id\":" + id % 50_000)
-        + (",\"status\":\"paid\",\"total\":" + id % 1000 + ".50")
+        + (",\"status\":\"" + STATUS.get(version - 1))
+        + ("\",\"total\":" + random.nextInt(2000) + ".50")
         + (",\"ref\":\"" + new UUID(random.nextLong(), random.nextLong()))
         + ("\",\"version\":" + version + "}");
   }

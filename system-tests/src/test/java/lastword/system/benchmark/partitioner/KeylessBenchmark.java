@@ -18,7 +18,7 @@ class KeylessBenchmark {
         for (String settings : List.of("default", "batched")) {
           measure(broker, "lastword", settings, StickyPartitioner.class.getName());
           measure(broker, "Kafka's round-robin", settings, RoundRobinPartitioner.class.getName());
-          measure(broker, "no partitioner.class", settings, "");
+          measure(broker, "Kafka's default", settings, "");
         }
       }
     }

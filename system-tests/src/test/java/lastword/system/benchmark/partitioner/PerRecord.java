@@ -2,6 +2,7 @@ package lastword.system.benchmark.partitioner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -11,7 +12,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import lastword.partitioner.KeyRule;
+import java.util.zip.CRC32;
 import lastword.partitioner.PerTopicPartitioner;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
@@ -31,7 +32,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** For JMH: what a producer does to place one keyed record among 128 partitions. */
+/** For JMH: what a producer does to place one keyed record among twelve partitions. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -40,7 +41,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 4, time = 250, timeUnit = TimeUnit.MILLISECONDS)
 public class PerRecord {
   private static final int KEYS = 1024;
-  private static final int PARTITIONS = 128;
+
+  /** Not a power of two, for which lastword needs no division. */
+  private static final int PARTITIONS = 12;
 
   @Param("murmur2")
   public String rule;
@@ -101,12 +104,32 @@ public class PerRecord {
           switch (rule) {
             case "pin" -> place(i);
             case "murmur2" -> BuiltInPartitioner.partitionForKey(bytes[i], PARTITIONS);
-            default -> KeyRule.named(rule).partition(bytes[i], PARTITIONS);
+            case "modulo" -> Integer.parseInt(keys[i].replaceAll("\\D", "")) % PARTITIONS;
+            case "crc32" -> (int) (crc32(bytes[i]) % PARTITIONS);
+            case "fnv1a" -> Math.abs(fnv1a(bytes[i]) % PARTITIONS);
+            default ->
+                Integer.remainderUnsigned(
+                    Integer.reverseBytes(ByteBuffer.wrap(digest.digest(bytes[i])).getInt()),
+                    PARTITIONS);
           };
       if (place(i) != expected) {
         throw new AssertionError(rule + " has misplaced " + keys[i]);
       }
     }
+  }
+
+  private static long crc32(byte[] key) {
+    CRC32 sum = new CRC32();
+    sum.update(key);
+    return sum.getValue();
+  }
+
+  private static int fnv1a(byte[] key) {
+    int hash = 0x811c9dc5;
+    for (byte b : key) {
+      hash = (hash ^ (b & 0xff)) * 0x01000193;
+    }
+    return hash;
   }
 
   private int place(int key) {
