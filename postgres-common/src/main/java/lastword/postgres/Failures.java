@@ -26,8 +26,8 @@ public final class Failures {
   /** The driver's state for a login that it cannot make: no password, or no TLS. */
   private static final String REJECTED = "08004";
 
-  /** What a type's input function raises, in words that quote the value. */
-  private static final List<String> QUOTING = List.of("22", "42601", "XX000");
+  /** What a type's input function raises, in words that quote the value. 2200H is a sequence's. */
+  private static final Pattern QUOTING = Pattern.compile("22(?!00H)...|42601|XX000");
 
   /** From the first quotation mark to the last, in any of the server's languages. */
   private static final Pattern QUOTED = Pattern.compile("(?s)[\"«»„“”「」].*[\"«»„“”「」]");
@@ -112,7 +112,7 @@ public final class Failures {
     ServerErrorMessage server =
         cause instanceof PSQLException sql ? sql.getServerErrorMessage() : null;
     String text = server == null ? cause.getMessage() : server.getMessage();
-    if (server != null && text != null && QUOTING.stream().anyMatch(state(cause)::startsWith)) {
+    if (server != null && text != null && QUOTING.matcher(state(cause)).matches()) {
       text = QUOTED.matcher(text).replaceFirst("...").replaceFirst("(?s): .*", "");
     }
     String line = text == null ? "" : text.lines().findFirst().orElse("");

@@ -72,8 +72,11 @@ class LockedDownIT {
   @Order(2)
   void theCacheReadsAndWrites() throws IOException {
     String topics =
-        "topics: [{name: profiles, partitions: %d, config: {cleanup.policy: compact, segment.ms:"
-            + " %<d000000}}]";
+        """
+        topics:
+          - {name: events, partitions: %d}
+          - {name: profiles, partitions: 1, config: {cleanup.policy: compact, segment.ms: %<d000000}}
+        """;
     for (int partitions : List.of(1, 2)) {
       Path file = Files.writeString(site.folder.resolve("t.yaml"), topics.formatted(partitions));
       site.run("admin", "topics", "apply", file.toString());

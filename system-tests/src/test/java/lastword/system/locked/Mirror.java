@@ -93,10 +93,12 @@ final class Mirror {
     connect.put("shop-source", config);
   }
 
+  /** The sink then finds its table filled by another, which on.gap=sweep makes it sweep. */
   void resetSink() {
     connect.stop("shop-sink");
     Waits.until(() -> assertThat(connect.status("shop-sink").orElseThrow().tasks()).isEmpty());
     connect.resetOffsets("shop-sink");
+    warehouse.execute("delete from lastword_offsets");
     connect.resume("shop-sink");
   }
 
