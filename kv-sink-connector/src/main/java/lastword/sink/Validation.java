@@ -1,11 +1,9 @@
 package lastword.sink;
 
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import lastword.compaction.topic.KafkaFailures;
 import lastword.postgres.Failures;
 import lastword.sink.config.ConnectSettings;
@@ -38,9 +36,7 @@ final class Validation {
   }
 
   static Config of(Map<String, String> proposed) {
-    // Connect passes a JSON null on, and reports it itself.
-    Map<String, String> settings = new HashMap<>(proposed);
-    settings.values().removeIf(Objects::isNull);
+    Map<String, String> settings = SinkConfig.withoutNulls(proposed);
     Validation validation = new Validation(settings);
     boolean parses =
         validation.values.values().stream().allMatch(value -> value.errorMessages().isEmpty());

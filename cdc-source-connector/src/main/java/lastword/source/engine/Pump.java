@@ -59,7 +59,8 @@ final class Pump {
       if (messages.getFirst() instanceof Message.Begin begin) {
         shared.metrics().behindSince(begin.commitMillis());
         if (!visible(begin.xid())) {
-          return Math.min(++invisibleFor, 100);
+          // The stream can outrun a commit's last microseconds, so the first try again is at once.
+          return Math.min(invisibleFor++, 100);
         }
         invisibleFor = 0;
       }

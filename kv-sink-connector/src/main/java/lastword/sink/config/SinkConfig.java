@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import lastword.postgres.Endpoint;
@@ -46,7 +47,8 @@ public final class SinkConfig {
   private final Set<String> excluded;
 
   /** Throws a ConfigException for a bad setting. */
-  public SinkConfig(Map<String, String> raw) {
+  public SinkConfig(Map<String, String> given) {
+    Map<String, String> raw = withoutNulls(given);
     AbstractConfig parsed = new AbstractConfig(Settings.definition(), raw, false);
     Password password = parsed.getPassword(Settings.PASSWORD);
     connector = raw.getOrDefault("name", "");
@@ -72,6 +74,13 @@ public final class SinkConfig {
     connect = new ConnectSettings(raw);
     included = names(parsed.getList(Settings.FIELDS_INCLUDE));
     excluded = names(parsed.getList(Settings.FIELDS_EXCLUDE));
+  }
+
+  /** Connect passes a JSON null on. It counts as a setting that is not given. */
+  public static Map<String, String> withoutNulls(Map<String, String> settings) {
+    Map<String, String> given = new HashMap<>(settings);
+    given.values().removeIf(Objects::isNull);
+    return given;
   }
 
   /** Whether a field that is not part of the key is written. */

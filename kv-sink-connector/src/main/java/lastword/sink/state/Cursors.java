@@ -138,13 +138,8 @@ public final class Cursors {
     List<Cursor> moved = List.copyOf(positions.keySet());
     List<StoredOffset> after =
         moved.stream().map(cursor -> cursor.at(requireNonNull(positions.get(cursor)))).toList();
-    T result =
-        link.transaction(
-            purpose,
-            tx -> {
-              offsets.advance(tx, moved.stream().map(Cursor::stored).toList(), after);
-              return work.run(tx);
-            });
+    List<StoredOffset> before = moved.stream().map(Cursor::stored).toList();
+    T result = link.transaction(purpose, offsets.advance(before, after), work);
     for (int i = 0; i < moved.size(); i++) {
       moved.get(i).committed(after.get(i));
     }

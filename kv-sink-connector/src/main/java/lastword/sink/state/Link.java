@@ -1,8 +1,11 @@
 package lastword.sink.state;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import lastword.postgres.Database;
 import lastword.postgres.Endpoint;
 import lastword.postgres.Failures;
@@ -48,7 +51,16 @@ public final class Link implements AutoCloseable {
     this.plans = new Plans(endpoint);
   }
 
+  /** An update that travels with the settings, and must change so many rows. */
+  record Opening(String sql, List<Object> parameters, int rows) {}
+
   public <T> T transaction(Purpose purpose, Database.Work<T> work) throws SQLException {
+    return transaction(purpose, null, work);
+  }
+
+  /** Throws {@link Outdated} if the opening finds other rows than it should. */
+  <T> T transaction(Purpose purpose, @Nullable Opening opening, Database.Work<T> work)
+      throws SQLException {
     Database open = database;
     if (open == null) {
       open = new Database(endpoint, 1, null);
@@ -57,12 +69,7 @@ public final class Link implements AutoCloseable {
     try {
       return open.inTransaction(
           tx -> {
-            tx.getConnection().setNetworkTimeout(Runnable::run, (int) purpose.silence.toMillis());
-            try (PreparedStatement settings =
-                Plans.prepare(tx.getConnection(), SETTINGS, purpose.label)) {
-              settings.execute();
-            }
-            plans.allowIfDirect(tx.getConnection());
+            begin(tx.getConnection(), purpose, opening);
             return work.run(tx);
           });
     } catch (JdbiException e) {
@@ -72,6 +79,26 @@ public final class Link implements AutoCloseable {
       }
       throw cause;
     }
+  }
+
+  private void begin(Connection connection, Purpose purpose, @Nullable Opening opening)
+      throws SQLException {
+    connection.setNetworkTimeout(Runnable::run, (int) purpose.silence.toMillis());
+    List<Object> parameters = new ArrayList<>(List.of(purpose.label));
+    parameters.addAll(opening == null ? List.of() : opening.parameters());
+    String sql = opening == null ? SETTINGS : SETTINGS + ";" + opening.sql();
+    try (PreparedStatement statements = Plans.prepare(connection, sql, parameters.toArray())) {
+      statements.execute();
+      if (opening != null) {
+        // Past the results of the two in SETTINGS.
+        statements.getMoreResults();
+        statements.getMoreResults();
+        if (statements.getUpdateCount() != opening.rows()) {
+          throw new Outdated();
+        }
+      }
+    }
+    plans.allowIfDirect(connection);
   }
 
   /**

@@ -1,6 +1,5 @@
 package lastword.sink.state;
 
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -83,8 +82,8 @@ public final class Offsets {
             .list();
   }
 
-  /** Throws {@link Outdated} unless every row still has the epoch and offset of {@code before}. */
-  void advance(Handle tx, List<StoredOffset> before, List<StoredOffset> after) throws SQLException {
+  /** It holds only if every row still has the epoch and offset of {@code before}. */
+  Link.Opening advance(List<StoredOffset> before, List<StoredOffset> after) {
     int rows = before.size();
     String[] topics = new String[rows];
     int[] partitions = new int[rows];
@@ -106,10 +105,9 @@ public final class Offsets {
       ids[i] = now.topicId();
       owed[i] = now.sweepOwed();
     }
-    try (PreparedStatement update =
-        Plans.prepare(
-            tx.getConnection(),
-            ADVANCE,
+    return new Link.Opening(
+        ADVANCE,
+        List.of(
             topics,
             partitions,
             epochs,
@@ -119,11 +117,8 @@ public final class Offsets {
             ids,
             trusted[1],
             owed,
-            connector)) {
-      if (update.executeUpdate() != rows) {
-        throw new Outdated();
-      }
-    }
+            connector),
+        rows);
   }
 
   /** Until this transaction ends, no task applies a record of the topic or claims a partition. */

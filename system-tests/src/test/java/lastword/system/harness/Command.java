@@ -89,8 +89,12 @@ public final class Command implements AutoCloseable {
 
   /** Also checks that no process that the command started is left. */
   public String awaitExit(int exitCode) {
+    return awaitExit(exitCode, LIMIT);
+  }
+
+  public String awaitExit(int exitCode, Duration limit) {
     Waits.until(
-        LIMIT, this::children, () -> assertThat(process.isAlive()).as("%s", output()).isFalse());
+        limit, this::children, () -> assertThat(process.isAlive()).as("%s", output()).isFalse());
     assertThat(process.exitValue()).as("exit code after:%n%s", output()).isEqualTo(exitCode);
     assertThat(Processes.running(children())).isEmpty();
     return output();

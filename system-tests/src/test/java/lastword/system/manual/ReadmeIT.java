@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -18,6 +19,7 @@ import lastword.system.harness.Programs;
 import lastword.system.harness.Rig;
 import lastword.system.harness.Waits;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The README's tour, typed in a checkout of its own. DemoIT and UpIT run its first lines. */
@@ -27,6 +29,7 @@ class ReadmeIT {
   @RegisterExtension final Rig rig = new Rig();
 
   @Test
+  @Timeout(value = 20, unit = TimeUnit.MINUTES)
   void everyCommandDoesWhatItSays() throws Exception {
     Programs.require("curl");
     Programs.require("mvn");

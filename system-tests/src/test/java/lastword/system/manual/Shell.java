@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,9 @@ import lastword.system.harness.Programs;
 record Shell(Path folder, Map<String, String> environment, String setup) {
   private static final Pattern PROMISED = Pattern.compile("# → (.*)");
 
+  /** A block may run Maven twice, with plugins to fetch. */
+  private static final Duration BUILD = Duration.ofMinutes(10);
+
   /** Every command must succeed, and print what its comment promises after an arrow. */
   String run(String block) throws IOException {
     Map<String, String> all = new HashMap<>(environment);
@@ -32,7 +36,7 @@ record Shell(Path folder, Map<String, String> environment, String setup) {
     List<String> bash = List.of(Programs.require("bash"), "-euo", "pipefail", "-c");
     try (Command command =
         Command.start(bash, all, "cd \"$0\"\n" + setup + block, folder.toString())) {
-      String output = command.awaitExit(0);
+      String output = command.awaitExit(0, BUILD);
       PROMISED
           .matcher(block)
           .results()

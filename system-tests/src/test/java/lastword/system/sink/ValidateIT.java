@@ -2,6 +2,7 @@ package lastword.system.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lastword.local.Ports;
@@ -65,11 +66,13 @@ class ValidateIT {
   }
 
   @Test
-  void aJsonNullIsReportedOnItsSetting() {
-    for (String setting : List.of("connection.url", "value.format")) {
-      Map<String, String> config = new Sink(rig).with("topics", "t", setting, null).config;
-      assertThat(rig.worker().client().validate(config)).containsKey(setting);
-    }
+  void aJsonNullIsAnAbsentSetting() {
+    Sink sink = new Sink(rig).with("topics", "t", "value.format", null);
+    Map<String, String> noUrl = new HashMap<>(sink.config);
+    noUrl.put("connection.url", null);
+    assertThat(rig.worker().client().validate(noUrl).get("connection.url")).isNotEmpty();
+    // Some workers refuse a null themselves.
+    assertThat(rig.worker().client().validate(sink.config).keySet()).isSubsetOf("value.format");
   }
 
   @Test
