@@ -30,6 +30,10 @@ final class DownCommand implements Callable<Integer> {
   /** A connector that was just deleted takes a moment to let go of its slot. */
   private static final Duration RELEASE = Duration.ofSeconds(3);
 
+  private static final String BY_HAND =
+      "If a source had your own slot.name and publication, run: select"
+          + " pg_drop_replication_slot('%s');";
+
   private final Terminal terminal;
   private final Shutdown shutdown;
 
@@ -56,6 +60,11 @@ final class DownCommand implements Callable<Integer> {
   }
 
   private String drop(Handle handle, String database) throws SQLException {
+    if (name != null && Slot.isForeign(handle, name)) {
+      throw new Refusal(
+          "%s has no slot of lastword's named %s: nothing shows who made that one. %s"
+              .formatted(database, name, BY_HAND.formatted(name)));
+    }
     Instant deadline = Instant.now().plus(RELEASE);
     Optional<Slot> found = choose(Slot.list(handle), database);
     while (found.filter(Slot::active).isPresent() && Instant.now().isBefore(deadline)) {
@@ -63,7 +72,9 @@ final class DownCommand implements Callable<Integer> {
       found = choose(Slot.list(handle), database);
     }
     if (found.isEmpty()) {
-      return database + " has no slot of lastword's. Nothing to drop.";
+      return database
+          + " has no slot of lastword's. Nothing to drop.\n"
+          + BY_HAND.formatted("NAME");
     }
     Slot slot = found.get();
     if (slot.active()) {

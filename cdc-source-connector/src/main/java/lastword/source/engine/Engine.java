@@ -34,8 +34,8 @@ public final class Engine implements AutoCloseable {
   private final StoredOffset stored;
   private final SourceMetrics metrics;
   private final Reporter reporter;
-  private final Handoff<SourceRecord> records = new Handoff<>(QUEUE_BYTES);
   private final Doorbell bell = new Doorbell();
+  private final Handoff<SourceRecord> records = new Handoff<>(QUEUE_BYTES, bell);
   private final Thread thread;
   private volatile boolean stopping;
 
@@ -57,8 +57,6 @@ public final class Engine implements AutoCloseable {
       throw e.getCause() instanceof RuntimeException cause
           ? cause
           : new ConnectException(e.getCause());
-    } finally {
-      bell.ring();
     }
   }
 

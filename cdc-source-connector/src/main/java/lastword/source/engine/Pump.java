@@ -31,6 +31,7 @@ final class Pump {
   private Message.@Nullable Begin transaction;
 
   private long invisibleFor;
+  private long transactions;
 
   Pump(
       Shared shared,
@@ -76,6 +77,10 @@ final class Pump {
     return 100;
   }
 
+  long transactions() {
+    return transactions;
+  }
+
   private boolean visible(int xid) throws SQLException {
     if (!snapshot.sees(xid)) {
       snapshot = Snapshot.take(database);
@@ -89,6 +94,7 @@ final class Pump {
       replay.reached(reached.lsn());
     } else if (message instanceof Message.Begin begin) {
       transaction = begin;
+      transactions++;
       replay.begin(begin);
     } else if (message instanceof Message.Relation relation) {
       router.describe(requireNonNull(transaction).xid(), relation, previous);

@@ -89,16 +89,17 @@ final class Session implements AutoCloseable {
     Pump pump = new Pump(shared, stream, database, router, replay, surveys.snapshot());
     try {
       while (!stopping.getAsBoolean()) {
-        surveys.runIfDue();
+        surveys.runIfDue(pump.transactions());
         long pause = pump.step();
         tables.step();
-        shared.outbox().flush();
+        // A table that has just sent rows may have more to hand.
+        boolean more = shared.outbox().flush() && tables.areBusy();
         // A position in another cluster or an earlier slot says nothing about this one.
         stored
             .get()
             .filter(checkpoint -> checkpoint.origin().equals(shared.checkpoints().origin()))
             .ifPresent(checkpoint -> stream.confirm(checkpoint.lsn()));
-        if (pause > 0) {
+        if (pause > 0 && !more) {
           shared.bell().await(pause);
         }
       }

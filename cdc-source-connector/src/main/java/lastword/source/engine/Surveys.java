@@ -23,13 +23,21 @@ final class Surveys {
   private static final long LEAST_NANOS = Duration.ofSeconds(3).toNanos();
   private static final long MOST_NANOS = Duration.ofSeconds(15).toNanos();
 
+  /** A survey holds up the stream, so amid this many transactions it waits for longer. */
+  private static final int BUSY_TRANSACTIONS = 600;
+
+  private static final long BUSY_NANOS = Duration.ofSeconds(10).toNanos();
+
   private final Shared shared;
   private final SourceConfig config;
   private final Tables tables;
   private final Database database;
   private final LiveReads.Context context;
   private @Nullable Snapshot snapshot;
-  private volatile long due;
+  private volatile boolean called;
+  private long lastEnded;
+  private long pause;
+  private long transactionsThen;
 
   Surveys(Shared shared, Tables tables, Database database, Workers workers) {
     this.shared = shared;
@@ -43,7 +51,7 @@ final class Surveys {
             workers,
             new Throttle(config.backfillRate),
             () -> {
-              due = System.nanoTime();
+              called = true;
               shared.bell().ring();
             });
   }
@@ -58,11 +66,15 @@ final class Surveys {
       published = Survey.take(database, config);
     }
     apply(published, start.origin(), start.gap());
-    due = System.nanoTime() + LEAST_NANOS;
+    lastEnded = System.nanoTime();
+    pause = LEAST_NANOS;
   }
 
-  void runIfDue() throws SQLException {
-    if (System.nanoTime() - due >= 0) {
+  /** {@code transactions} is how many this connection has streamed. */
+  void runIfDue(long transactions) throws SQLException {
+    boolean busy = transactions - transactionsThen >= BUSY_TRANSACTIONS;
+    if (called || System.nanoTime() - lastEnded >= Math.max(pause, busy ? BUSY_NANOS : 0)) {
+      transactionsThen = transactions;
       run();
     }
   }
@@ -79,6 +91,7 @@ final class Surveys {
   }
 
   private void run() throws SQLException {
+    called = false;
     long started = System.nanoTime();
     // The records in hand belong with the checkpoint as it was.
     shared.outbox().flush();
@@ -91,9 +104,9 @@ final class Surveys {
                 .call(handle -> Slot.find(handle, config.slot))
                 .map(Slot::heldBytes)
                 .orElse(0L));
-    long now = System.nanoTime();
+    lastEnded = System.nanoTime();
     // With very many tables, no more than a twentieth of the time goes on this.
-    due = now + Math.max(LEAST_NANOS, Math.min(MOST_NANOS, 20 * (now - started)));
+    pause = Math.max(LEAST_NANOS, Math.min(MOST_NANOS, 20 * (lastEnded - started)));
   }
 
   private void apply(Survey found, Origin origin, @Nullable String gap) throws SQLException {

@@ -172,6 +172,10 @@ final class Tables implements AutoCloseable {
     }
   }
 
+  boolean areBusy() {
+    return !busy.isEmpty();
+  }
+
   /** Steps the tables that have work. One at a time gets the turn for heavy work. */
   void step() {
     List<Tracked> loaded = new ArrayList<>();

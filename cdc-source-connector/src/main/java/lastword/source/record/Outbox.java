@@ -74,14 +74,19 @@ public final class Outbox {
     return checkpoints.hold();
   }
 
-  /** Hands over all records. Connect stores an offset only with one, so it may add a heartbeat. */
-  public void flush() {
+  /**
+   * Hands over all records, and says whether there were any. Connect stores an offset only with
+   * one, so it may add a heartbeat.
+   */
+  public boolean flush() {
     if (unsealed == null && heartbeatDue()) {
       // A tombstone, because every converter and stock transform lets one through.
       add(config.catalogTopic, 0, Catalog.heartbeatKey(config.connector), null, null, 0);
     }
+    boolean any = unsealed != null;
     seal();
     hand();
+    return any;
   }
 
   private boolean heartbeatDue() {

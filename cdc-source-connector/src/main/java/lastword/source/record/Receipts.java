@@ -11,11 +11,12 @@ final class Receipts {
   /** The records sent between two such moments. */
   final class Tally {
     private final AtomicLong open = new AtomicLong();
+    private volatile boolean awaited;
     private boolean settled;
 
     /** Called on Connect's threads. */
     void acknowledge() {
-      if (open.decrementAndGet() == 0) {
+      if (open.decrementAndGet() == 0 && awaited) {
         bell.ring();
       }
     }
@@ -36,6 +37,7 @@ final class Receipts {
 
   BooleanSupplier allSoFar() {
     Tally last = current;
+    last.awaited = true;
     closed.add(last);
     current = new Tally();
     return () -> {

@@ -34,7 +34,7 @@ public final class ChangeStream implements AutoCloseable {
   private final Watch watch;
   private final Doorbell reader;
   private final Doorbell room = new Doorbell();
-  private final Handoff<Message> messages = new Handoff<>(QUEUE_BYTES);
+  private final Handoff<Message> messages = new Handoff<>(QUEUE_BYTES, room);
   private final Thread thread = Threads.named("stream").newThread(this::run);
   private volatile long confirmed;
   private volatile @Nullable Throwable failure;
@@ -75,9 +75,7 @@ public final class ChangeStream implements AutoCloseable {
 
   /** The messages that have arrived, without waiting. */
   public List<Message> take() throws InterruptedException, ExecutionException {
-    List<Message> taken = messages.take(0);
-    room.ring();
-    return taken;
+    return messages.take(0);
   }
 
   public void throwIfFailed() throws ExecutionException {

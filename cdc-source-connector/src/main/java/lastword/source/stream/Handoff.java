@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handoff<T> {
   private final long capacity;
+  private final Doorbell giver;
   private List<T> items = new ArrayList<>();
   private volatile long bytes;
   private @Nullable Throwable failure;
 
-  public Handoff(long capacity) {
+  /** {@code giver} is rung when there is room again. */
+  public Handoff(long capacity, Doorbell giver) {
     this.capacity = capacity;
+    this.giver = giver;
   }
 
   public boolean hasRoom() {
@@ -53,7 +56,11 @@ public final class Handoff<T> {
     }
     List<T> taken = items;
     items = new ArrayList<>();
+    boolean wasFull = !hasRoom();
     bytes = 0;
+    if (wasFull) {
+      giver.ring();
+    }
     return taken;
   }
 }

@@ -47,6 +47,18 @@ public record Slot(
         .list();
   }
 
+  /** Whether there is such a slot, and neither its name nor a mark says that it is lastword's. */
+  public static boolean isForeign(Handle handle, String name) {
+    return list(handle).stream().noneMatch(slot -> slot.name().equals(name))
+        && handle
+            .select(
+                "select exists(select from pg_replication_slots where slot_name = ? and database ="
+                    + " current_database())",
+                name)
+            .mapTo(Boolean.class)
+            .one();
+  }
+
   public boolean active() {
     return reader != 0;
   }

@@ -49,6 +49,7 @@ public final class Catalog implements AutoCloseable {
   private final Map<String, byte[]> requests = new HashMap<>();
   private final Map<String, byte[]> reports = new HashMap<>();
   private String topicId = "";
+  private long readTo = -1;
   private @Nullable KafkaConsumer<byte[], byte[]> reader;
   private @Nullable KafkaProducer<byte[], byte[]> writer;
 
@@ -64,6 +65,7 @@ public final class Catalog implements AutoCloseable {
 
   /** Reads all that was acknowledged before this call. A missing topic is an empty catalog. */
   public void refresh() {
+    readTo = -1;
     TopicInfo topic = cluster.describe(List.of(partition.topic())).get(partition.topic());
     if (topic == null || !topic.id().equals(topicId)) {
       stored.clear();
@@ -84,6 +86,21 @@ public final class Catalog implements AutoCloseable {
     } else {
       TopicScan.readOn(reader, end, this::apply);
     }
+    readTo = end.getOrDefault(partition, -1L);
+  }
+
+  public TopicPartition partition() {
+    return partition;
+  }
+
+  /** Whether the last refresh found the topic. */
+  public boolean exists() {
+    return readTo >= 0;
+  }
+
+  /** Whether a refresh that found this topic and this end offset would read nothing. */
+  public boolean hasRead(TopicInfo topic, long end) {
+    return topic.id().equals(topicId) && end == readTo;
   }
 
   private void apply(ConsumerRecord<byte[], byte[]> record) {

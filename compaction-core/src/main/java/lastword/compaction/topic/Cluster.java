@@ -76,12 +76,7 @@ public final class Cluster implements AutoCloseable {
         .forEach(
             (name, future) ->
                 ifPresent(future, "Describe", name)
-                    .ifPresent(
-                        topic ->
-                            found.put(
-                                name,
-                                new TopicInfo(
-                                    name, topic.topicId().toString(), topic.partitions().size()))));
+                    .ifPresent(topic -> found.put(name, TopicInfo.of(topic))));
     return found;
   }
 

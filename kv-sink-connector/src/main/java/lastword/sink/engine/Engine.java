@@ -39,6 +39,11 @@ public final class Engine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final long MIN_SURVEY_MILLIS = 50;
   private static final long MAX_SURVEY_MILLIS = 2000;
+
+  /** A survey holds up the records behind it, so amid this many commits it waits for longer. */
+  private static final int BUSY_COMMITS = 200;
+
+  private static final long MAX_BUSY_SURVEY_MILLIS = 10_000;
   private static final long MAX_BACKOFF_MILLIS = 5000;
   private static final long IDLE_MILLIS = 20;
 
@@ -51,6 +56,8 @@ public final class Engine implements AutoCloseable {
   private volatile boolean stopping;
   private volatile @Nullable RuntimeException failure;
   private long surveyAt = System.nanoTime();
+  private long busySurveyAt;
+  private int commits;
 
   public Engine(SinkConfig config, Inbox inbox, DeadLetters deadLetters, SinkMetrics metrics) {
     parts = Parts.of(config, inbox, deadLetters, metrics);
@@ -101,6 +108,7 @@ public final class Engine implements AutoCloseable {
         backoff = 0;
       } catch (SQLException | RuntimeException e) {
         surveyAt = System.nanoTime();
+        commits = 0;
         backoff = Math.min(2 * backoff + 10, MAX_BACKOFF_MILLIS);
         recover(e);
         Thread.sleep(e instanceof Outdated ? Math.min(backoff, 200) : backoff);
@@ -115,10 +123,13 @@ public final class Engine implements AutoCloseable {
       parts.watch().lookAtStarts();
       parts.cursors().claim(unclaimed);
     }
-    if (!unclaimed.isEmpty() || System.nanoTime() - surveyAt >= 0) {
+    if (!unclaimed.isEmpty()
+        || System.nanoTime() - (commits < BUSY_COMMITS ? surveyAt : busySurveyAt) >= 0) {
       survey();
     }
-    if (!applier.step()) {
+    if (applier.step()) {
+      commits++;
+    } else {
       parts.inbox().awaitWork(IDLE_MILLIS);
     }
     parts.metrics().blocked(parts.inbox().lanes().stream().filter(Lane::isBlocked).count());
@@ -148,11 +159,14 @@ public final class Engine implements AutoCloseable {
     parts.metrics().connected(true);
     long took = (System.nanoTime() - began) / 1_000_000;
     remedies.sweepDue();
-    long interval =
-        Math.max(
-            Math.max(MIN_SURVEY_MILLIS, Math.min(wanted, MAX_SURVEY_MILLIS)),
-            Math.min(4 * took, 10_000));
-    surveyAt = System.nanoTime() + Duration.ofMillis(interval).toNanos();
+    long least = Math.max(MIN_SURVEY_MILLIS, Math.min(4 * took, 10_000));
+    surveyAt = after(Math.max(least, Math.min(wanted, MAX_SURVEY_MILLIS)));
+    busySurveyAt = after(Math.max(least, Math.min(wanted, MAX_BUSY_SURVEY_MILLIS)));
+    commits = 0;
+  }
+
+  private static long after(long millis) {
+    return System.nanoTime() + Duration.ofMillis(millis).toNanos();
   }
 
   /** Returns if the same work may succeed later; else throws the reason to stop. */
@@ -182,7 +196,9 @@ public final class Engine implements AutoCloseable {
     }
     LOG.warn("{} Trying again.", reason);
     parts.metrics().retries.increment();
-    if (ofDatabase && !dropped && !Failures.state(e).matches("40...|55P03")) {
+    if (!ofDatabase) {
+      parts.metrics().connected(false);
+    } else if (!dropped && !Failures.state(e).matches("40...|55P03")) {
       parts.metrics().connected(false);
       parts.link().close();
     }

@@ -29,6 +29,7 @@ public final class Watch implements AutoCloseable {
   record Policy(boolean compacts, boolean expires, long tombstoneMillis) {}
 
   private static final long MAX_PAUSE_NANOS = Duration.ofMillis(50).toNanos();
+  private static final long RENEW_AFTER_NANOS = Catalog.NOTICE.toNanos() * 4 / 5;
 
   private final @Nullable Cluster cluster;
   private final @Nullable Catalog catalog;
@@ -43,6 +44,7 @@ public final class Watch implements AutoCloseable {
 
   private long lookedAt;
   private long lookedAtMillis;
+  private @Nullable Renewal renewal;
   private @Nullable KafkaConsumer<byte[], byte[]> reader;
 
   public Watch(SinkConfig config) {
@@ -76,6 +78,7 @@ public final class Watch implements AutoCloseable {
     names.forEach(topics::remove);
     topics.putAll(found);
     catalog.refresh();
+    renewal = null;
     lookedAt = began;
     lookedAtMillis = beganMillis;
     staleStarts.addAll(partitions);
@@ -93,10 +96,27 @@ public final class Watch implements AutoCloseable {
       steady &= before != null && now - before < MAX_PAUSE_NANOS && exists(partition);
     }
     staleStarts.addAll(partitions);
+    if (steady && !partitions.isEmpty()) {
+      renew(now);
+    }
     // The monotonic clock stands still while a machine is suspended.
     return steady
         && now - lookedAt < Catalog.NOTICE.toNanos()
         && System.currentTimeMillis() - lookedAtMillis < Catalog.NOTICE.toMillis();
+  }
+
+  /** Extends the last look before it runs out. Where anything is new, it is left to run out. */
+  private void renew(long now) {
+    if (renewal != null) {
+      if (renewal.isAnswered() && renewal.confirms(topics)) {
+        lookedAt = renewal.askedAt;
+        lookedAtMillis = renewal.askedAtMillis;
+        renewal = null;
+      }
+    } else if (catalog != null && catalog.exists() && now - lookedAt > RENEW_AFTER_NANOS) {
+      Set<String> names = flowing.keySet().stream().map(TopicPartition::topic).collect(toSet());
+      renewal = new Renewal(cluster(), catalog, names);
+    }
   }
 
   /** Has the next records wait for a look. */

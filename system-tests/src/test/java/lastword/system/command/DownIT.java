@@ -34,6 +34,8 @@ class DownIT {
     assertThat(Mirrors.slots(db)).containsExactly(second, foreign);
     Command.run(0, "down", "--from", db.url());
     assertThat(Command.run(0, "down", "--from", db.url())).contains("Nothing to drop");
+    assertThat(Command.run(1, "down", "--from", db.url(), "--slot", foreign))
+        .contains("pg_drop_replication_slot('" + foreign + "')");
     assertThat(Mirrors.slots(db)).containsExactly(foreign);
     assertThat(Mirrors.publications(db)).containsExactly(second);
     assertThat(Mirrors.slots(neighbour)).containsExactly(neighbours);
