@@ -23,8 +23,8 @@ final class Chart {
             .formatted(LABELS + BARS + 60, bottom + 26));
     svg.add("<rect width='100%' height='100%' fill='white'/>");
     svg.add(
-        "<text x='12' y='24' font-weight='bold'>How many times better lastword is than its peer, in"
-            + " one run</text>");
+        "<text x='12' y='24' font-weight='bold'>How many times better lastword is than its peer,"
+            + " side by side</text>");
     int y = TOP;
     for (Report.Ratio ratio : ratios) {
       long width = Math.round(ratio.value() * unit);

@@ -2,6 +2,7 @@ package lastword.system.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.sql.Connection;
@@ -37,7 +38,7 @@ final class Limits {
           connection
               .unwrap(PGConnection.class)
               .getCopyAPI()
-              .copyIn("copy orders from stdin", new java.io.ByteArrayInputStream(text));
+              .copyIn("copy orders from stdin", new ByteArrayInputStream(text));
       record("sink load", "COPY FROM STDIN", rows, began);
     }
     bench.drop(to);
