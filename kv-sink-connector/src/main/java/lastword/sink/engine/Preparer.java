@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import lastword.postgres.CrashPoint;
 import lastword.postgres.Refusal;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.decode.BadRecord;
@@ -122,7 +121,6 @@ final class Preparer {
         }
       }
       layout = requireNonNull(tables.bind(route, record, null, trial(record)));
-      CrashPoint.SINK_TABLE_CHANGED.pass();
       bound = true;
       noteSchema(record, layout);
     }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import lastword.compaction.catalog.CatalogEntry;
+import lastword.postgres.CrashPoint;
 import lastword.sink.config.SinkConfig;
 import lastword.sink.decode.Wanted;
 import lastword.sink.shape.Layout;
@@ -83,6 +84,7 @@ public final class Tables {
               }
               return made;
             });
+    CrashPoint.SINK_TABLE_CHANGED.pass();
     Layout before = known(route);
     Layout layout = now.layout();
     if (before != null && layout != null && before.isLike(layout)) {
