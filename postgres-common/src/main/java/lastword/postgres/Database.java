@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -69,9 +70,13 @@ public final class Database implements AutoCloseable {
     return jdbi.inTransaction(work::run);
   }
 
+  /**
+   * On a thread that no one interrupts: Hikari would give up, and leave a thread and connections.
+   */
   @Override
   public void close() {
-    pool.close();
+    CompletableFuture.runAsync(pool::close, work -> new Thread(work, "lastword-close").start())
+        .join();
   }
 
   /** Lets the pool open its connections in the same way as everything else. */
