@@ -144,6 +144,7 @@ class ComposeStackIT {
     awaitSample(
         stack,
         "lastword_table_phase{connector=\"shop\",phase=\"waiting\",table=\"public.orders\"} 1.0");
+    awaitSample(stack, "lastword_source_connected{connector=\"shop\"} 1.0");
     awaitSample(stack, "lastword_sink_dead_letters_total{connector=\"odd, name\",task=\"0\"} 1.0");
     awaitSample(
         stack, "kafka_connect_task_status{connector=\"strict\",status=\"failed\",task=\"0\"} 1.0");
