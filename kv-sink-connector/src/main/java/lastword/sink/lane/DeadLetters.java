@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -81,7 +83,9 @@ public final class DeadLetters {
     }
   }
 
+  /** Throws the reason to stop, before Connect's next commit would stop the task without one. */
   void serve() {
+    List<Letter> served = new ArrayList<>();
     for (Letter letter = letters.poll(); letter != null; letter = letters.poll()) {
       servedAt = System.nanoTime();
       try {
@@ -89,7 +93,9 @@ public final class DeadLetters {
       } catch (KafkaException e) {
         letter.sent().completeExceptionally(e);
       }
+      served.add(letter);
     }
+    served.forEach(this::confirm);
   }
 
   /**
