@@ -22,6 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lastword.system.harness.Database;
 import lastword.system.harness.Topics;
+import lastword.system.harness.Waits;
 
 /** Rounds of faults under load. After each, everything must come equal by itself. */
 final class Torture implements AutoCloseable {
@@ -84,6 +85,37 @@ final class Torture implements AutoCloseable {
       running.values().forEach(Topics::get);
       transactions += load.transactions();
     }
+    judge(faults, loads);
+  }
+
+  /**
+   * Faults that overlap share one recovery, and a later write hides most losses. Here each fault has
+   * its own, and nearly every change is the last to its row.
+   */
+  void inTurn(List<Fault> faults) throws InterruptedException {
+    String loads = judge.generation(Table.LEDGER);
+    Writer[] writers = {Writer.LEDGER, Writer.LEDGER, Writer.LEDGER};
+    try (Load load = new Load(mirror.origin(), random.nextLong(), writers)) {
+      for (Fault fault : faults) {
+        awaitRecovery();
+        strike(fault, random);
+      }
+      awaitRecovery();
+      transactions += load.transactions();
+    }
+    judge(faults, loads);
+  }
+
+  private void awaitRecovery() {
+    String began = Instant.now().toString();
+    Waits.until(
+        () -> {
+          mirror.origin().execute("update pulse set at = now()");
+          assertThat(mirror.copy().value("select at > ?::timestamptz from pulse", began)).isEqualTo("t");
+        });
+  }
+
+  private void judge(List<Fault> faults, String loads) {
     say("the faults have stopped");
     judge.awaitEqual();
     if (faults.stream().noneMatch(Fault::reloads)) {

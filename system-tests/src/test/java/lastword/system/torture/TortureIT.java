@@ -17,7 +17,7 @@ import lastword.system.harness.Rig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The main kinds of fault, once each. {@link LongTorture} has hundreds. */
+/** The main kinds of fault, apart and together. {@link LongTorture} has hundreds. */
 class TortureIT {
   @RegisterExtension final Rig rig = new Rig();
 
@@ -26,6 +26,7 @@ class TortureIT {
     try (Stack stack = new Stack(rig.folder("torture"), 2, Map.of());
         Mirror mirror = new Mirror(stack);
         Torture torture = new Torture(mirror, Long.getLong("lastword.seed", 1))) {
+      torture.inTurn(List.of(CUT_ORIGIN, KILL_WORKER, CRASH_ORIGIN, CRASH_COPY));
       torture.round(
           List.of(KILL_WORKER, KILL_BROKER, CRASH_ORIGIN, CRASH_COPY, CUT_ORIGIN, CUT_COPY));
       torture.round(List.of(FREEZE_WORKER, CUT_BROKER, DROP_SLOT, RESYNC));
