@@ -89,8 +89,8 @@ final class Torture implements AutoCloseable {
   }
 
   /**
-   * Faults that overlap share one recovery, and a later write hides most losses. Here each fault has
-   * its own, and nearly every change is the last to its row.
+   * Faults that overlap share one recovery, and a later write hides most losses. Here each fault
+   * has its own, and nearly every change is the last to its row.
    */
   void inTurn(List<Fault> faults) throws InterruptedException {
     String loads = judge.generation(Table.LEDGER);
@@ -111,7 +111,8 @@ final class Torture implements AutoCloseable {
     Waits.until(
         () -> {
           mirror.origin().execute("update pulse set at = now()");
-          assertThat(mirror.copy().value("select at > ?::timestamptz from pulse", began)).isEqualTo("t");
+          assertThat(mirror.copy().value("select at > ?::timestamptz from pulse", began))
+              .isEqualTo("t");
         });
   }
 
