@@ -3,51 +3,37 @@ package lastword.partitioner;
 /** The rules that always put a key in the same partition, and so are safe for compacted topics. */
 public enum KeyRule implements Placement {
   /** Kafka's own default. */
-  MURMUR2 {
-    @Override
-    int place(byte[] key, int partitions) {
-      return remainder(Hashes.murmur2(key) & Integer.MAX_VALUE, partitions);
-    }
-  },
+  MURMUR2,
 
   /** The floor modulus of the id that {@link ModuloKey#AUTO} finds in the key. */
-  MODULO {
-    @Override
-    int place(byte[] key, int partitions) {
-      return ModuloKey.AUTO.partition(key, partitions);
-    }
-  },
+  MODULO,
 
   /** The first four bytes of the SHA-256 digest, little-endian and unsigned. */
-  SHA256 {
-    @Override
-    int place(byte[] key, int partitions) {
-      return remainder(Hashes.sha256(key), partitions);
-    }
-  },
+  SHA256,
 
   /** The default of librdkafka and kcat. */
-  CRC32 {
-    @Override
-    int place(byte[] key, int partitions) {
-      return remainder(Crc32.of(key), partitions);
-    }
-  },
+  CRC32,
 
   /** The default of Sarama. */
-  FNV1A {
-    @Override
-    int place(byte[] key, int partitions) {
-      return remainder(Math.abs(Hashes.fnv1a(key)), partitions);
-    }
-  };
+  FNV1A;
 
   @Override
   public int partition(byte[] key, int partitions) {
-    return place(key, checked(partitions));
+    return this == MODULO
+        ? ModuloKey.AUTO.partition(key, partitions)
+        : Integer.remainderUnsigned(hash(key), checked(partitions));
   }
 
-  abstract int place(byte[] key, int partitions);
+  /** The unsigned number whose remainder is the partition. The modulo rule has none. */
+  int hash(byte[] key) {
+    if (this == MURMUR2) {
+      return Hashes.murmur2(key) & Integer.MAX_VALUE;
+    }
+    if (this == CRC32) {
+      return Crc32.of(key);
+    }
+    return this == FNV1A ? Math.abs(Hashes.fnv1a(key)) : Hashes.sha256(key);
+  }
 
   /** Returns the name that settings use, such as {@code murmur2}. */
   public String label() {
@@ -61,12 +47,6 @@ public enum KeyRule implements Placement {
    */
   public static KeyRule named(String label) {
     return Labels.find(values(), label, "rule");
-  }
-
-  /** Takes the hash as unsigned. A power of two needs no division. */
-  static int remainder(int hash, int partitions) {
-    int mask = partitions - 1;
-    return (partitions & mask) == 0 ? hash & mask : Integer.remainderUnsigned(hash, partitions);
   }
 
   static int checked(int partitions) {

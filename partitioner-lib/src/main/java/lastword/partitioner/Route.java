@@ -1,6 +1,5 @@
 package lastword.partitioner;
 
-import java.util.Objects;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ final class Route {
   private final Turns turns;
 
   /** At most one of these two is set. With neither, keys are ignored. */
-  private final @Nullable KeyRule rule;
+  final @Nullable KeyRule rule;
 
   final @Nullable Pins pins;
 
@@ -41,19 +40,14 @@ final class Route {
 
   int choose(@Nullable Object key, byte @Nullable [] keyBytes, Layout now) {
     if (keyBytes != null && rule != null) {
-      return byRule(key, keyBytes, now.partitions);
+      return rule == KeyRule.MODULO
+          ? modulo(key, keyBytes, now.partitions)
+          : rule.partition(keyBytes, now.partitions);
     }
     if (keyBytes != null && pins != null) {
       return pins.partition(keyBytes, now);
     }
     return turns.take(now.preferred);
-  }
-
-  /** For a key that {@link #isFixed}. */
-  int byRule(@Nullable Object key, byte[] keyBytes, int partitions) {
-    return rule == KeyRule.MODULO
-        ? modulo(key, keyBytes, partitions)
-        : Objects.requireNonNull(rule).place(keyBytes, partitions);
   }
 
   Layout layout(Cluster cluster) {
@@ -76,7 +70,7 @@ final class Route {
     return known;
   }
 
-  private int modulo(@Nullable Object key, byte[] keyBytes, int partitions) {
+  int modulo(@Nullable Object key, byte[] keyBytes, int partitions) {
     try {
       return settings.moduloKey.place(key, keyBytes, settings.moduloField, partitions);
     } catch (IllegalArgumentException e) {

@@ -1,6 +1,7 @@
 package lastword.partitioner;
 
 import java.lang.ref.WeakReference;
+import java.util.Objects;
 import org.apache.kafka.common.Cluster;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,9 @@ final class Shortcut extends WeakReference<Cluster> {
   private final long thread = Thread.currentThread().getId();
   private final String topic;
   private final Route route;
+  private final KeyRule rule;
   private final int partitions;
+  private final long reciprocal;
   private final long[] lane;
   private final @Nullable LastCall last;
 
@@ -23,7 +26,9 @@ final class Shortcut extends WeakReference<Cluster> {
     super(cluster);
     this.topic = route.topic;
     this.route = route;
+    this.rule = Objects.requireNonNull(route.rule);
     this.partitions = partitions;
+    this.reciprocal = reciprocal(partitions);
     this.lane = lane;
     this.last = last;
   }
@@ -43,7 +48,10 @@ final class Shortcut extends WeakReference<Cluster> {
   }
 
   int place(@Nullable Object key, byte[] keyBytes, byte @Nullable [] valueBytes) {
-    int partition = route.byRule(key, keyBytes, partitions);
+    int partition =
+        rule == KeyRule.MODULO
+            ? route.modulo(key, keyBytes, partitions)
+            : remainder(rule.hash(keyBytes), partitions, reciprocal);
     if (last != null) {
       if (last.repeated(topic, keyBytes, valueBytes) >= 0) {
         return partition;
@@ -52,5 +60,15 @@ final class Shortcut extends WeakReference<Cluster> {
     }
     lane[partition]++;
     return partition;
+  }
+
+  static long reciprocal(int divisor) {
+    return Long.divideUnsigned(-1, divisor) + 1;
+  }
+
+  /** Lemire's remainder of an unsigned number, which is exact and needs no division. */
+  static int remainder(int number, int divisor, long reciprocal) {
+    long fraction = (reciprocal * Integer.toUnsignedLong(number)) >>> 32;
+    return (int) (((fraction + 1) * divisor) >>> 32);
   }
 }
