@@ -42,7 +42,7 @@ public enum CrashPoint {
   SOURCE_OFFSET_STORED,
   /** The epochs are raised, and the consumer has not moved to the stored offsets. */
   SINK_PARTITIONS_CLAIMED,
-  /** A table is made or fitted, for a record or the catalog, and has none of its rows yet. */
+  /** A table is made or fitted, for a record or the catalog, and nothing is applied since. */
   SINK_TABLE_CHANGED,
   /** Rows and offsets are written, and not committed. */
   SINK_BEFORE_COMMIT,

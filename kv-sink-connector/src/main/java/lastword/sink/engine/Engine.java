@@ -90,7 +90,7 @@ public final class Engine implements AutoCloseable {
       try {
         keepStepping();
       } finally {
-        // Kafka's clients and the pool log errors if they are closed on an interrupted thread.
+        // Kafka's clients log errors if they are closed on an interrupted thread.
         Thread.interrupted();
       }
     } catch (Throwable e) {
